@@ -1,0 +1,13 @@
+//! Turns small games and automata into proven hardware.
+
+mod error;
+mod logic;
+
+pub use error::{Error, Result};
+pub use logic::{Builder, Circuit, Expr};
+/// Property tests try the same cases on every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(110), failure_persistence: None, ..Config::default() }
+}
