@@ -2,6 +2,7 @@
 
 mod error;
 mod logic;
+mod tools;
 
 pub use error::{Error, Result};
 pub use logic::{Builder, Circuit, Expr};
