@@ -2,6 +2,7 @@
 
 mod error;
 mod logic;
+mod targets;
 mod tools;
 
 pub use error::{Error, Result};

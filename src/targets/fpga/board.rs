@@ -1,0 +1,177 @@
+//! FPGA boards, described by TOML files.
+
+use std::path::Path;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Result, bad, require};
+use crate::tools::text::parse_file;
+use crate::tools::unknown;
+
+macro_rules! built_in {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../../constraints/", $name, ".toml")))),*] };
+}
+
+const BUILT_IN: &[(&str, &str)] =
+    built_in!("icebreaker", "icestick", "ulx3s", "ulx3s-12f", "ulx3s-25f", "ulx3s-45f", "tangnano9k");
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Family {
+    Ice40,
+    Ecp5,
+    Gowin,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Board {
+    pub title: String,
+    pub family: Family,
+    /// As nextpnr names it.
+    pub device: String,
+    /// As nextpnr names it; for Gowin, whose device names include the package, the device's family.
+    pub package: String,
+    pub luts: usize,
+    /// The board as openFPGALoader names it.
+    pub loader: String,
+    pub clock: String,
+    pub clock_hz: u64,
+    /// The UART pin that is the FPGA's input.
+    pub rx: String,
+    pub tx: String,
+    /// Said whenever header pins are used.
+    #[serde(default)]
+    pub caution: Option<String>,
+    /// The free 3.3 V pins, in the order in which they are handed out: where on the board, which FPGA pin.
+    #[serde(default)]
+    pub pins: Vec<(String, String)>,
+}
+
+impl Board {
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        BUILT_IN.iter().map(|&(name, _)| name)
+    }
+
+    /// A built-in board by name, or the user's own by its path.
+    pub fn find(name: &str) -> Result<Self> {
+        match built_in(name) {
+            Ok(text) => Self::parse(text),
+            Err(_) if Path::new(name).is_file() || name.contains(['/', '.']) => {
+                parse_file(Path::new(name), Self::parse)
+            }
+            Err(error) => Err(error.hint("or give the path of a board file")),
+        }
+    }
+
+    pub fn parse(text: &str) -> Result<Self> {
+        let board: Self = settings(text)?
+            .try_into()
+            .map_err(|cause| bad!("{}", cause.to_string().split_whitespace().join(" ")))?;
+        board.checked()
+    }
+
+    /// These words reach command lines and constraint files, so each must be one plain word.
+    pub fn checked(self) -> Result<Self> {
+        let pins = [&self.clock, &self.rx, &self.tx].into_iter().chain(self.pins.iter().map(|(_, pin)| pin));
+        for word in pins.clone().chain([&self.device, &self.package, &self.loader]) {
+            let plain = word.starts_with(|c: char| c.is_ascii_alphanumeric())
+                && word.chars().all(|c| c.is_ascii_alphanumeric() || "_-/:".contains(c));
+            require!(plain, "{word:?} cannot name a pin, device or loader; use letters, digits and _ - / :");
+        }
+        if let Some(pin) = pins.duplicates().next() {
+            return Err(bad!("FPGA pin {pin} is listed twice; give each pin one use"));
+        }
+        let devices: &[&str] = match self.family {
+            Family::Ice40 => &[
+                "lp384", "lp1k", "lp4k", "lp8k", "hx1k", "hx4k", "hx8k", "up3k", "up5k", "u1k", "u2k", "u4k",
+            ],
+            Family::Ecp5 => &[
+                "12k", "25k", "45k", "85k", "um-25k", "um-45k", "um-85k", "um5g-25k", "um5g-45k", "um5g-85k",
+            ],
+            Family::Gowin => &[&self.device],
+        };
+        if !devices.contains(&&*self.device) {
+            return Err(unknown("device", &self.device, devices.iter().copied()));
+        }
+        require!(
+            (1_000_000..=400_000_000).contains(&self.clock_hz),
+            "clock_hz must be from 1,000,000 to 400,000,000"
+        );
+        Ok(self)
+    }
+}
+
+fn built_in(name: &str) -> Result<&'static str> {
+    let found = BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+    found.map(|&(_, text)| text).ok_or_else(|| unknown("board", name, Board::names()))
+}
+
+/// A file's keys over those of the board that it extends, in the letter case that the tools want.
+fn settings(text: &str) -> Result<toml::Table> {
+    let parsed: toml::Table = text.parse().map_err(|cause: toml::de::Error| {
+        let before = cause.span().and_then(|span| text.get(..span.start)).unwrap_or("");
+        bad!("line {}: {}", before.matches('\n').count() + 1, cause.message())
+    })?;
+    let mut own: toml::Table = parsed.into_iter().map(|(key, value)| (key.to_lowercase(), value)).collect();
+    let format = own.remove("format").map_or(Some(1), |format| format.as_integer());
+    require!(format == Some(1), "only format 1 of board files is known; upgrade ludogate");
+    let mut all = match own.remove("extends") {
+        Some(parent) => settings(built_in(parent.as_str().unwrap_or(""))?)?,
+        None => toml::Table::new(),
+    };
+    all.extend(own);
+    let family = all.get("family").and_then(toml::Value::as_str).unwrap_or("").to_lowercase();
+    for (key, value) in &mut all {
+        match key.as_str() {
+            "family" | "loader" => recase(value, str::to_lowercase),
+            "device" if family != "gowin" => recase(value, str::to_lowercase),
+            "package" if family == "ice40" => recase(value, str::to_lowercase),
+            "device" | "package" | "clock" | "rx" | "tx" => recase(value, str::to_uppercase),
+            "pins" => {
+                let pairs = value.as_array_mut().into_iter().flatten();
+                pairs.filter_map(|pair| pair.get_mut(1)).for_each(|pin| recase(pin, str::to_uppercase));
+            }
+            _ => {}
+        }
+    }
+    Ok(all)
+}
+
+/// Also turns a pin written as a number into text.
+fn recase(value: &mut toml::Value, case: fn(&str) -> String) {
+    match value {
+        toml::Value::String(text) => *text = case(text),
+        toml::Value::Integer(number) => *value = number.to_string().into(),
+        _ => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_overrides_the_board_it_extends() {
+        let board =
+            Board::parse("EXTENDS = 'iCEstick'\ndevice = 'HX8K'\nrx = 5\npins = [['left', 'a1']]").unwrap();
+        assert_eq!((&*board.device, &*board.rx, &*board.tx), ("hx8k", "5", "8"));
+        assert_eq!(board.pins, [("left".into(), "A1".into())]);
+    }
+
+    #[test]
+    fn mistakes_are_named() {
+        for (line, complaint) in [
+            ("rx = '8'", "listed twice"),
+            ("device = 'run'", "unknown device"),
+            ("tx = '8; x'", "cannot name a pin"),
+            ("colour = 1", "unknown field"),
+            ("format = 2", "upgrade"),
+            ("rx = ", "line 2"),
+        ] {
+            let error = Board::parse(&format!("extends = 'icestick'\n{line}")).unwrap_err().to_string();
+            assert!(error.contains(complaint), "{error}");
+        }
+    }
+}
