@@ -4,6 +4,7 @@ mod error;
 mod logic;
 mod targets;
 mod tools;
+mod verify;
 
 pub use error::{Error, Result};
 pub use logic::{Builder, Circuit, Expr};
