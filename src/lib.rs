@@ -1,5 +1,6 @@
 //! Turns small games and automata into proven hardware.
 
+mod designs;
 mod error;
 mod logic;
 mod targets;
