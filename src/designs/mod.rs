@@ -1,5 +1,6 @@
 //! The designs. In each, rules and solver are plain software; other files lower them and judge the result.
 
+pub mod automaton;
 pub mod cellular;
 pub mod tictactoe;
 
