@@ -2,6 +2,8 @@
 
 pub mod automaton;
 pub mod cellular;
+pub mod custom;
+pub mod table;
 pub mod tictactoe;
 
 use std::path::PathBuf;
