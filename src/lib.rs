@@ -1,14 +1,44 @@
-//! Turns small games and automata into proven hardware.
+//! Turns small games and automata into proven hardware: readable Verilog, EPROM images, 74HCT wiring and
+//! FPGA bitstreams, each read back and checked against software.
+//!
+//! Make a [`Design`] from a closure, from a [`Circuit`] or from a built-in design, write its files, and verify
+//! them:
+//!
+//! ```
+//! use ludogate::Design;
+//!
+//! # let scratch = tempfile::tempdir().unwrap();
+//! # let folder = scratch.path();
+//! let squares = Design::from_fn("squares", 4, 8, |n| Some((n * n).into()))?;
+//! squares.rom(Some("28C256"), folder)?;
+//! assert!(squares.verify(folder)?.passed());
+//! # Ok::<(), ludogate::Error>(())
+//! ```
+//!
+//! With the feature `rust-hdl`, `Block` puts any clockless circuit into a rust-hdl design.
 
+mod api;
+mod cli;
 mod designs;
 mod error;
+#[cfg(test)]
+mod fuzz;
 mod logic;
 mod targets;
 mod tools;
+mod verbs;
 mod verify;
 
+pub use api::Design;
+pub use cli::main;
 pub use error::{Error, Result};
 pub use logic::{Builder, Circuit, Expr};
+pub use targets::fpga::Io;
+#[cfg(feature = "rust-hdl")]
+pub use targets::rust_hdl::Block;
+pub use targets::wiring::Style;
+pub use tools::Report;
+
 /// Property tests try the same cases on every run.
 #[cfg(test)]
 fn seeded(cases: u32) -> proptest::test_runner::Config {

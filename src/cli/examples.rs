@@ -1,0 +1,111 @@
+//! The examples in `--help`.
+
+use clap::Command;
+use itertools::Itertools;
+
+/// Each is shown for the command that its first words name.
+const EXAMPLES: &str = "\
+tictactoe build
+tictactoe build --form logic --cover reachable -o small
+tictactoe verify
+tictactoe verify --rtl mine.v --vcd failure.vcd
+tictactoe verify --level bitstream --board icestick --io pins
+tictactoe rom
+tictactoe rom --chip SST39SF040 --data-order 7,6,5,4,3,2,1,0
+tictactoe wiring --style minimal
+tictactoe fpga --board icestick --upload
+tictactoe move X...O...X
+tictactoe play --first machine --simulate
+tictactoe charts
+tictactoe audit dump.bin
+ca run --rule 30 --steps 20
+ca run --init F --steps 200 --window -40..80 -o glider.png
+ca run --init '0|1|0' --steps 1073741824 --last --window -60..1
+ca find marker --init A+e+e+C1
+ca find --period --init Ebar
+ca find --rule 128 --init '0|1111|0' --converge '0||0'
+ca build --rule 110 --width 256
+ca verify --larsson 2,1 --width 100 --edge zero
+ca rom --width 16
+ca wiring --rule 90 --width 4 --style gates
+ca fpga --board icestick --width 128
+takeaway solve 9 4 1 --larsson 1,0 --init '0|0110100111|0'
+takeaway play 12 6 2
+takeaway map
+takeaway path 9 4 1 --larsson 1,0 --init '0|0110100111|0' --check '2,2 0,1 0,1'
+takeaway build --max-x 31 --max-y 15
+takeaway verify --larsson 1,0
+takeaway rom --init '0||1'
+takeaway wiring
+takeaway fpga --io pins
+triangle solve 7 3 1 --larsson 1,0 --init '0|0110100111|0'
+triangle play 8 6 1
+triangle map --larsson 1,0 --init F -o map.png
+triangle path 8 6 1
+triangle build --max-x 15 --max-y 7
+triangle verify --larsson 2,1
+triangle rom --init '0|0110100111|0'
+triangle wiring
+triangle fpga
+tetris analyze --elements
+tetris analyze --size 3x4 --variant periodic --witnesses
+tetris play --variant periodic
+tetris build --form cascade
+tetris verify --form cascade --variant periodic
+tetris rom --size 3x4
+tetris wiring
+tetris fpga --board icestick
+automaton analyze generators.json --dot skeleton.dot --gap generators.g
+automaton build generators.json --form cascade
+automaton verify generators.json --form cascade
+automaton rom generators.json
+automaton wiring generators.json --style gates
+automaton fpga generators.json --io pins
+table build decoder.csv --form logic
+table verify decoder.csv --level wiring
+table verify --from build/table/wiring-classic
+table rom microcode.pla --chip 28C256
+table wiring decoder.csv
+table fpga decoder.csv --io pins
+table audit decoder.csv dump.bin
+doctor
+boards
+chips
+completions bash";
+
+pub fn attach(command: Command) -> Command {
+    decorate(command, &[])
+}
+
+/// A group of commands shows the first example of each.
+fn decorate(command: Command, path: &[&str]) -> Command {
+    let own = EXAMPLES.lines().filter(|line| line.split(' ').take(path.len()).eq(path.iter().copied()));
+    let (leaf, mut seen) = (!command.has_subcommands(), std::collections::HashSet::new());
+    let shown = own
+        .filter(|line| leaf || seen.insert(line.split(' ').nth(path.len())))
+        .map(|line| format!("  ludogate {line}"))
+        .join("\n");
+    command.after_help(format!("Examples:\n{shown}")).mut_subcommands(|below| {
+        let name = below.get_name().to_owned();
+        decorate(below, &[path, &[&name]].concat())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_has_an_example_and_every_example_parses() {
+        let command = crate::cli::command();
+        command.clone().debug_assert();
+        for line in EXAMPLES.lines() {
+            command.clone().try_get_matches_from(shlex::split(&format!("ludogate {line}")).unwrap()).unwrap();
+        }
+        for design in command.get_subcommands() {
+            for verb in design.get_subcommands().filter(|verb| !verb.is_hide_set()).chain([design]) {
+                assert!(verb.get_after_help().unwrap().to_string().contains("ludogate"), "{design} {verb}");
+            }
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! No text makes a reader panic or hang: good files are cut, spliced and peppered with awkward words.
+
+use std::collections::HashSet;
+
+use crate::designs::automaton::{Automaton, Limits};
+use crate::designs::{cellular, table};
+use crate::targets::fpga::Board;
+use crate::targets::rom::read::Dump;
+use crate::targets::wiring::{Schematic, check};
+
+const WORDS: [&str; 30] = [
+    "",
+    "\n",
+    " ",
+    ",",
+    ";",
+    "\t",
+    "\"",
+    "|",
+    "-",
+    "x",
+    "0",
+    "1",
+    "9",
+    "00",
+    "255",
+    "65535",
+    "65536",
+    "4294967296",
+    "18446744073709551615",
+    "99999999999999999999999999999999999999999",
+    "é",
+    "İ",
+    "\0",
+    "[",
+    "]",
+    "$",
+    "*",
+    ":",
+    "..",
+    "#",
+];
+
+fn torment(samples: &[&str], accepts: impl Fn(&str) -> bool) {
+    assert!(samples.iter().all(|sample| accepts(sample)));
+    let (mut rng, mut verdicts) = (fastrand::Rng::with_seed(1), HashSet::new());
+    for sample in samples.iter().cycle().take(4000) {
+        let mut text: Vec<char> = sample.chars().collect();
+        for _ in 0..rng.usize(1..5) {
+            let at = rng.usize(..=text.len());
+            let end = text.len().min(at + rng.usize(..4));
+            let copy: String = text.iter().skip(rng.usize(..=text.len())).take(rng.usize(..20)).collect();
+            text.splice(at..end, if rng.bool() { WORDS[rng.usize(..WORDS.len())] } else { &copy }.chars());
+        }
+        verdicts.insert(accepts(&text.into_iter().collect::<String>()));
+    }
+    assert_eq!(verdicts.len(), 2, "some variants should be read and some refused");
+}
+
+#[test]
+fn truth_tables() {
+    let samples = [
+        ".i 3\n.o 2\n.ilb a b c\n.ob y z\n.type fdr\n01- 1-\n1-1 0~\n.e\n",
+        "Title\na,op[1:0],,y[3:0]\n0,0b1x,,0xF\n1,2,,x\n",
+        "a[1..0],,|,y\n0,-,|,1\n",
+    ];
+    torment(&samples, |text| table::parse(text, None).is_ok() | table::parse(text, Some(2)).is_ok());
+}
+
+#[test]
+fn patterns() {
+    torment(&["#C Larsson 2,1\nx = 12, y = 3, rule = W110\n2ob3o2$10bo!\n"], |text| {
+        cellular::rle::read(text).is_ok()
+    });
+}
+
+#[test]
+fn rom_images() {
+    let samples = [
+        ":020000040001F9\n:0100000005FA\n:00000001FF\n",
+        "S20501000005F4\nS5030001FB\n",
+        "v2.0 raw\n4*0 5 a0\n",
+        "@10 0A 0B\n",
+    ];
+    torment(&samples, |text| Dump::parse(text.as_bytes()).is_ok());
+}
+
+#[test]
+fn automata() {
+    torment(&["[[1,2,0],\n[0,0,2]]", "g := [Transformation([2,3,1]), Transformation([1,1])];"], |text| {
+        Automaton::parse(text, &Limits::default()).is_ok()
+    });
+}
+
+#[test]
+fn board_files() {
+    torment(
+        &[include_str!("../constraints/icestick.toml"), include_str!("../constraints/ulx3s-12f.toml")],
+        |text| Board::parse(text).is_ok(),
+    );
+}
+
+#[test]
+fn wire_lists() {
+    let sample = "net,ref,part,pin,pin_name\nA,J1,input header,1,A\nA,R1,resistor 1k,1,1\nB,R1,resistor 1k,2,2\nB,D1,LED,2,A\nGND,D1,LED,1,K\n";
+    torment(&[sample], |text| Schematic::from_csv(text).and_then(|schematic| check(&schematic)).is_ok());
+}

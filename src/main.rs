@@ -1,0 +1,5 @@
+//! The `ludogate` command.
+
+fn main() -> std::process::ExitCode {
+    ludogate::main()
+}
