@@ -1,6 +1,6 @@
 //! Designs that a Rust program brings.
 
-use std::sync::Arc;
+use std::rc::Rc;
 
 use serde_json::{Value, json};
 
@@ -48,7 +48,7 @@ impl Design for Custom {
 /// A function's truth table.
 pub struct Function {
     name: String,
-    truth: Arc<Truth>,
+    truth: Rc<Truth>,
 }
 
 impl Function {
@@ -75,7 +75,7 @@ impl Function {
             outputs: output_names,
             rows: (0..1 << inputs).map(row).collect::<Result<_>>()?,
         };
-        Ok(Self { name: name.into(), truth: Arc::new(truth) })
+        Ok(Self { name: name.into(), truth: Rc::new(truth) })
     }
 
     pub fn open(&self, purpose: super::Purpose) -> Result<Box<dyn Design>> {

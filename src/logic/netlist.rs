@@ -106,18 +106,11 @@ impl Netlist {
                 Node::And(a, b) => values[at] = read(values, *a) & read(values, *b),
                 Node::Xor(a, b) => values[at] = read(values, *a) ^ read(values, *b),
                 Node::Lookup(address, table) => {
-                    let mut addresses = [0; 64];
-                    for (line, &literal) in address.iter().enumerate() {
-                        let word = read(values, literal);
-                        addresses
-                            .iter_mut()
-                            .enumerate()
-                            .for_each(|(lane, a)| *a |= (word >> lane & 1) << line);
-                    }
-                    let found = addresses.map(|address| table.get(address));
-                    for line in 0..table.width() {
-                        let bits = found.iter().rev().map(|value| (value >> line) as u64 & 1);
-                        values[at + 1 + line] = bits.fold(0, |word, bit| word << 1 | bit);
+                    let lines = std::array::from_fn(|line| address.get(line).map_or(0, |&a| read(values, a)));
+                    let found = transposed(lines).map(|address| table.get(address));
+                    for (half, lines) in values[at + 1..][..table.width()].chunks_mut(64).enumerate() {
+                        let columns = transposed(found.map(|value| (value >> (64 * half)) as u64));
+                        lines.copy_from_slice(&columns[..lines.len()]);
                     }
                 }
             }
@@ -256,6 +249,21 @@ impl Netlist {
 
 fn read(values: &[u64], literal: Literal) -> u64 {
     values[literal / 2] ^ (literal as u64 & 1).wrapping_neg()
+}
+
+/// Swaps the rows and columns of 64 x 64 bits, by swapping ever smaller blocks.
+fn transposed(mut rows: [u64; 64]) -> [u64; 64] {
+    for size in [32, 16, 8, 4, 2, 1] {
+        let low = u64::MAX / ((1 << size) + 1);
+        for block in rows.chunks_exact_mut(2 * size) {
+            let (upper, lower) = block.split_at_mut(size);
+            for (a, b) in upper.iter_mut().zip(lower) {
+                let change = (*a >> size ^ *b) & low;
+                (*a, *b) = (*a ^ change << size, *b ^ change);
+            }
+        }
+    }
+    rows
 }
 
 fn invert(bus: &[Literal]) -> Vec<Literal> {

@@ -34,7 +34,12 @@ impl Table {
     }
 
     pub fn get(&self, address: u64) -> u128 {
-        self.rows.binary_search_by_key(&address, |row| row.0).map_or(self.rest, |at| self.rows[at].1)
+        // A row lies no further from its address than there are rows missing, so a full table needs no search.
+        let count = self.rows.len() as u64;
+        let missing = self.rows.last().map_or(0, |row| row.0 + 1 - count);
+        let near = &self.rows
+            [address.saturating_sub(missing).min(count) as usize..(address + 1).min(count) as usize];
+        near.binary_search_by_key(&address, |row| row.0).map_or(self.rest, |at| near[at].1)
     }
 
     pub fn width(&self) -> usize {

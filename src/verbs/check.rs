@@ -1,7 +1,7 @@
 //! `verify`: reads files back, simulates them, and has the design's judge look on.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::rc::Rc;
 
 use itertools::Itertools;
 
@@ -225,7 +225,7 @@ fn check_project(
             (
                 shell.top(),
                 serial::interface(),
-                Arc::new(move |exam| conversation(&mut Terminal::new(clock_hz), exam)),
+                Rc::new(move |exam| conversation(&mut Terminal::new(clock_hz), exam)),
             )
         }
     };

@@ -77,7 +77,7 @@ impl Audit<'_> {
         let everywhere =
             |holds: &dyn Fn(usize) -> bool| wrong.iter().copied().chain(0..bytes.len()).all(holds);
         let swap =
-            |value: usize, a: usize, b: usize| value ^ ((value >> a ^ value >> b) & 1) * (1 << a | 1 << b);
+            |value: usize, a: usize, b: usize| value ^ (((value >> a ^ value >> b) & 1) * (1 << a | 1 << b));
         let pin = |bus: char, line: usize| chip.pin(&format!("{bus}{line}"));
         let mut causes = Vec::new();
         for (level, word) in [(0, "low"), (1, "high")] {

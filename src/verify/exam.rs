@@ -1,6 +1,6 @@
 //! A judge's dealings with whatever it is judging.
 
-use std::sync::Arc;
+use std::rc::Rc;
 
 use fastrand::Rng;
 use itertools::Itertools;
@@ -32,7 +32,7 @@ impl<F: FnMut(&Vectors) -> Result<Vectors>> Device for F {
 /// Questions a device, knowing only the rules. It ends with [`Error::Fault`] at the first wrong answer.
 /// Its last batch is the one worth seeing as a waveform, and each batch for a clocked circuit starts
 /// with a reset.
-pub type Judge = Arc<dyn Fn(&mut Exam) -> Result<()>>;
+pub type Judge = Rc<dyn Fn(&mut Exam) -> Result<()>>;
 
 /// A circuit, and the judge of anything that claims to be it.
 #[derive(Clone)]
@@ -43,7 +43,7 @@ pub struct Subject {
 
 impl Subject {
     pub fn new(circuit: Circuit, judge: impl Fn(&mut Exam) -> Result<()> + 'static) -> Self {
-        Self { circuit, judge: Arc::new(judge) }
+        Self { circuit, judge: Rc::new(judge) }
     }
 }
 

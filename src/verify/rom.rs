@@ -2,9 +2,12 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
+use rayon::prelude::*;
+
 use super::Device;
 use crate::error::{Error, Result};
-use crate::logic::{Interface, Port, Vectors};
+use crate::logic::{Interface, Port, Vectors, mask};
 use crate::targets::rom::{Chip, FORMATS, Layout, read};
 
 /// Chips side by side, answering for a clockless circuit: its inputs are the address, the first lowest.
@@ -24,18 +27,23 @@ impl<'a> Roms<'a> {
                 None => Ok(content),
             }
         };
-        Ok(Self { interface, contents: images.iter().map(unscramble).collect::<Result<_>>()? })
+        Ok(Self { interface, contents: images.par_iter().map(unscramble).collect::<Result<_>>()? })
     }
 }
 
 impl Device for Roms<'_> {
     fn run(&mut self, inputs: &Vectors) -> Result<Vectors> {
         let mut outputs = Vectors::zeros(&self.interface.outputs, inputs.len());
-        let places = Port::places(&self.interface.outputs);
-        for (at, input) in inputs.iter().enumerate() {
+        // Each piece of a port that lies within one chip and one word: its lines and their places.
+        let places = Port::places(&self.interface.outputs).into_iter().enumerate().collect_vec();
+        let pieces = places.chunk_by(|_, &(line, place)| line % 8 != 0 && place % 64 != 0).collect_vec();
+        let stride = outputs.words().len() / inputs.len().max(1);
+        for (input, output) in inputs.iter().zip(outputs.words_mut().chunks_mut(stride.max(1))) {
             let address = Vectors::number(&self.interface.inputs, input) as usize;
-            for (line, &place) in places.iter().enumerate() {
-                outputs.raise(at, place, self.contents[line / 8][address] >> (line % 8) & 1 == 1);
+            for piece in &pieces {
+                let (line, place) = piece[0];
+                let bits = u64::from(self.contents[line / 8][address] >> (line % 8)) & mask(piece.len());
+                output[place / 64] |= bits << (place % 64);
             }
         }
         Ok(outputs)

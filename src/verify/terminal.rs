@@ -1,6 +1,6 @@
 //! A person at a serial terminal, talking to a simulated UART.
 
-use std::sync::Arc;
+use std::rc::Rc;
 
 use itertools::Itertools;
 
@@ -10,7 +10,7 @@ use crate::logic::{Interface, Port, Vectors, hex};
 use crate::targets::fpga::serial::BAUD;
 
 /// Judges a shell by what it prints.
-pub type Conversation = Arc<dyn Fn(&mut Terminal, &mut Exam) -> Result<()>>;
+pub type Conversation = Rc<dyn Fn(&mut Terminal, &mut Exam) -> Result<()>>;
 
 /// A shell that prints this much without a pause has run away.
 const LONGEST_REPLY: usize = 40_000;
@@ -108,7 +108,7 @@ pub fn expect(holds: bool, expected: &str, screen: &str) -> Result<()> {
 pub fn generic(interface: Interface, judge: Judge) -> Conversation {
     /// Each vector takes tens of thousands of cycles.
     const VECTORS: usize = 64;
-    Arc::new(move |terminal, exam| {
+    Rc::new(move |terminal, exam| {
         let greeting = terminal.press(exam, "")?;
         expect(greeting.ends_with("> "), "a prompt", &greeting)?;
         let screen = terminal.press(exam, "f?")?;

@@ -72,6 +72,14 @@ impl Model {
     fn compile(&self, scratch: &Scratch, traced: bool) -> Result<PathBuf> {
         let verilator = VERILATOR.find()?;
         let version = verilator.version()?.unwrap_or_default();
+        if ["Verilator 3.", "Verilator 4.", "Verilator 5.002", "Verilator 5.004"]
+            .iter()
+            .any(|old| version.starts_with(old))
+        {
+            return Err(Error::Tool(format!(
+                "{version} is too old; install 5.006 or later, or set VERILATOR to it"
+            )));
+        }
         let mut options =
             "--cc --exe --prefix Vdut --Mdir obj -o model --no-timing --timescale-override 1ns/1ps \
             -Wno-fatal -Wno-lint -Wno-style -fno-table"

@@ -1,7 +1,7 @@
 //! A wire list turned into Verilog: chip models joined by pin number, worked through the panel.
 
 use std::collections::{BTreeMap, HashSet};
-use std::sync::Arc;
+use std::rc::Rc;
 
 use itertools::Itertools;
 
@@ -50,7 +50,7 @@ impl Bench<'_> {
     /// Lets the circuit's judge see the LEDs.
     pub fn judge(&self, judge: Judge) -> Judge {
         let interface = self.interface.clone();
-        Arc::new(move |exam| {
+        Rc::new(move |exam| {
             exam.through(&interface, exam.budget, &judge, |exam, inputs| {
                 let seen = exam.ask(inputs)?;
                 if let Some(at) = seen.iter().position(|vector| vector.ends_with(&[0])) {

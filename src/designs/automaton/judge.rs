@@ -1,6 +1,6 @@
 //! Judging either form by the automaton's own transitions.
 
-use std::sync::Arc;
+use std::rc::Rc;
 
 use itertools::Itertools;
 
@@ -54,8 +54,8 @@ fn reachable(automaton: &Automaton) -> (Vec<State>, Vec<Option<(State, usize)>>)
 }
 
 /// A cascade has many coordinates for one state, so trying every state does not exhaust it.
-pub fn machine(automaton: Arc<Automaton>, flat: bool) -> Judge {
-    Arc::new(move |exam| {
+pub fn machine(automaton: Rc<Automaton>, flat: bool) -> Judge {
+    Rc::new(move |exam| {
         let (numbers, (order, parents)) = (1u64 << exam.interface.inputs[2].width, reachable(&automaton));
         // In each state: a hold and an event for every number, and a reset.
         let inputs = itertools::iproduct!(0..2, 0..numbers)
@@ -110,8 +110,8 @@ pub fn machine(automaton: Arc<Automaton>, flat: bool) -> Judge {
     })
 }
 
-pub fn table(automaton: Arc<Automaton>) -> Judge {
-    Arc::new(move |exam| {
+pub fn table(automaton: Rc<Automaton>) -> Judge {
+    Rc::new(move |exam| {
         let inputs = exam.sweep();
         exam.check(&inputs, |input, output| {
             let state = (input[1] < automaton.states() as u64).then_some(input[1] as State)?;

@@ -3,9 +3,10 @@
 //! Only what can be reached from reset is listed. Between two levels, sets are numbered afresh, which keeps the
 //! buses narrow; below the last level each set is one state, and has that state's number.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cascade::{Action, Cascade};
 use super::circuit::frame;
@@ -21,26 +22,30 @@ use crate::tools::{grouped, progress};
 #[derive(Default)]
 struct Level {
     /// By the set handed down and the register: the set handed on.
-    down: BTreeMap<(Id, u32), Id>,
+    down: FxHashMap<(Id, u32), Id>,
     /// By the event and the sets before and after it, where the level is in use afterwards.
-    actions: BTreeMap<(usize, Id, Id), Action>,
+    actions: FxHashMap<(usize, Id, Id), Action>,
 }
 
+/// Takes every event from every tuple of coordinates that reset leads to, noting what each level is asked.
 fn explore(cascade: &Cascade, limits: &Limits) -> Result<Vec<Level>> {
     let (events, bar) = (cascade.skeleton.images.automaton.events(), progress("exploring the cascade", None));
     let mut levels = cascade.levels().map(|_| Level::default()).collect_vec();
-    let (mut seen, mut pending) = (HashSet::from([cascade.lift(0)]), vec![cascade.lift(0)]);
+    let (mut seen, mut pending) = (FxHashSet::from_iter([cascade.lift(0)]), vec![cascade.lift(0)]);
     while let Some(coordinates) = pending.pop() {
         for event in 0..events {
-            let (next, actions) = cascade.step(&coordinates, event);
-            let (mut old, mut new) = (TOP, TOP);
-            for (at, (level, action)) in cascade.levels().zip(actions).enumerate() {
-                if cascade.skeleton.height(new) == level {
-                    levels[at].actions.insert((event, old, new), action);
+            let (mut old, mut new, mut next) = (TOP, TOP, coordinates.clone());
+            for (number, Level { down, actions }, tile) in
+                itertools::izip!(cascade.levels(), &mut levels, &mut next)
+            {
+                let mut below =
+                    |set, tile| *down.entry((set, tile)).or_insert_with(|| cascade.down(set, number, tile));
+                let before = std::mem::take(tile);
+                if cascade.skeleton.height(new) == number {
+                    let action = actions.entry((event, old, new));
+                    *tile = action.or_insert_with(|| cascade.action(number, old, new, event)).apply(before);
                 }
-                let below = cascade.down(old, level, coordinates[at]);
-                levels[at].down.insert((old, coordinates[at]), below);
-                (old, new) = (below, cascade.down(new, level, next[at]));
+                (old, new) = (below(old, before), below(new, *tile));
             }
             if seen.insert(next.clone()) {
                 pending.push(next);

@@ -20,7 +20,7 @@ mod tests;
 mod tetris;
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -132,7 +132,7 @@ impl<S: Source> super::Options for Options<S> {
         self.limits.rows(automaton.states() * automaton.events())?;
         Ok(Box::new(Machine {
             name: S::NAME,
-            automaton: Arc::new(automaton),
+            automaton: Rc::new(automaton),
             form,
             limits: self.limits,
             options: to_json(&self),
@@ -147,7 +147,7 @@ impl<S: Source> super::Options for Options<S> {
 
 struct Machine {
     name: &'static str,
-    automaton: Arc<Automaton>,
+    automaton: Rc<Automaton>,
     form: Form,
     limits: Limits,
     options: Value,
@@ -191,7 +191,7 @@ impl Design for Machine {
             return generic_shell(self.machine()?);
         };
         let shell = play::shell(&tetris, &positions, self.machine()?.circuit)?;
-        Ok((shell, Arc::new(move |terminal, exam| play::converse(&tetris, terminal, exam))))
+        Ok((shell, Rc::new(move |terminal, exam| play::converse(&tetris, terminal, exam))))
     }
 
     fn smaller(&self) -> &'static str {

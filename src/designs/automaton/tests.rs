@@ -33,7 +33,7 @@ fn facts(automaton: &Automaton) -> Value {
 fn machine(automaton: Automaton, form: Form) -> Machine {
     Machine {
         name: "m",
-        automaton: Arc::new(automaton),
+        automaton: Rc::new(automaton),
         form,
         limits: limits(),
         options: Value::Null,

@@ -1,6 +1,6 @@
 //! Judging an array by the software automaton.
 
-use std::sync::Arc;
+use std::rc::Rc;
 
 use itertools::Itertools;
 
@@ -46,7 +46,7 @@ impl Array {
 }
 
 pub fn step(array: Array) -> Judge {
-    Arc::new(move |exam| {
+    Rc::new(move |exam| {
         let inputs = exam.sweep();
         exam.check(&inputs, |input, output| {
             let row = Row::from_words(input.into(), array.width);
@@ -63,7 +63,7 @@ const STEP: Controls = [1, 0, 1];
 const HOLD: Controls = [1, 0, 0];
 
 pub fn registered(array: Array) -> Judge {
-    Arc::new(move |exam| {
+    Rc::new(move |exam| {
         let (width, budget) = (array.width, exam.budget);
         let spread = array.rule.reach().0 + array.rule.reach().1;
         let size = [array.depth * spread + 1, spread + 1]

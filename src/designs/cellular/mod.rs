@@ -115,7 +115,7 @@ impl Design for Array {
         let array = *self;
         Ok((
             shell::shell(array, circuit::registered(array)?),
-            std::sync::Arc::new(move |terminal, exam| shell::converse(array, terminal, exam)),
+            std::rc::Rc::new(move |terminal, exam| shell::converse(array, terminal, exam)),
         ))
     }
 

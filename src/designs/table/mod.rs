@@ -8,7 +8,7 @@ mod tests;
 mod truth;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -107,7 +107,7 @@ impl super::Options for Options {
     fn open(mut self, purpose: Purpose) -> Result<Box<dyn Design>> {
         let ((truth, source), form) = (self.file.load()?, Form::choose(self.form, purpose));
         self.form = Some(form);
-        Ok(Box::new(Lookup { truth: Arc::new(truth), form, options: to_json(&self), source }))
+        Ok(Box::new(Lookup { truth: Rc::new(truth), form, options: to_json(&self), source }))
     }
 
     fn file(&mut self) -> Option<&mut Option<PathBuf>> {
@@ -116,7 +116,7 @@ impl super::Options for Options {
 }
 
 /// The module `name`, and a judge that holds it to the table.
-pub fn subject(name: &str, truth: Arc<Truth>, form: Form) -> Result<Subject> {
+pub fn subject(name: &str, truth: Rc<Truth>, form: Form) -> Result<Subject> {
     Ok(Subject::new(circuit::circuit(name, &truth, form)?, move |exam| {
         let inputs = exam.sweep();
         exam.check(&inputs, |input, output| {
@@ -131,7 +131,7 @@ pub fn subject(name: &str, truth: Arc<Truth>, form: Form) -> Result<Subject> {
 }
 
 struct Lookup {
-    truth: Arc<Truth>,
+    truth: Rc<Truth>,
     form: Form,
     options: Value,
     source: String,

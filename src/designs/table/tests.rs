@@ -84,7 +84,7 @@ proptest! {
         let (mut changed, at) = (truth.clone(), seed as usize % (1 << inputs));
         changed.rows[at] = Entry { on: truth.rows[at].on ^ 1, off: truth.rows[at].off ^ 1 };
         for form in [Form::Rom, Form::Logic] {
-            let [right, wrong] = [&truth, &changed].map(|truth| subject("t", Arc::new(truth.clone()), form).unwrap());
+            let [right, wrong] = [&truth, &changed].map(|truth| subject("t", Rc::new(truth.clone()), form).unwrap());
             let passes = |judge| examine(&mut Netlist::new(&right.circuit), right.circuit.interface(), 256, judge).unwrap().passed();
             prop_assert!(passes(&right.judge) && !passes(&wrong.judge));
         }

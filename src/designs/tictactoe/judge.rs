@@ -1,7 +1,7 @@
 //! What a machine may answer. The codes are spelt out again here, so that a wrong one in the circuit shows.
 
 use std::collections::HashSet;
-use std::sync::Arc;
+use std::rc::Rc;
 
 use itertools::Itertools;
 
@@ -109,7 +109,7 @@ pub fn pose(interface: &Interface, questions: impl IntoIterator<Item = Question>
 }
 
 pub fn machine(cover: Cover) -> Judge {
-    Arc::new(move |exam| {
+    Rc::new(move |exam| {
         let interface = exam.interface;
         let complaint = |input: &[u64], output: &[u64]| complaint(&interface.outputs, input, output);
         let mut rounds = Vec::new();
@@ -243,7 +243,7 @@ impl Rom {
 }
 
 pub fn rom(cover: Cover) -> Judge {
-    Arc::new(move |exam| {
+    Rc::new(move |exam| {
         let inputs = Vectors::from_numbers(&exam.interface.inputs, 0..Board::PATTERNS);
         let outputs = exam.ask(&inputs)?;
         let (record, read) =

@@ -91,7 +91,7 @@ impl Design for Machine {
     }
 
     fn shell(&self) -> Result<(Shell, Conversation)> {
-        Ok((shell::shell(circuit::machine(*self)?), std::sync::Arc::new(shell::converse)))
+        Ok((shell::shell(circuit::machine(*self)?), std::rc::Rc::new(shell::converse)))
     }
 
     fn wiring(&self, style: Style, chip: Option<&str>) -> Result<Plan> {

@@ -1,8 +1,7 @@
 //! Tables as `case` statements, shaped so that Verilator builds them quickly with its default flags.
 //!
-//! Verilator evaluates a block for every value of its inputs if there are not too many, which takes
-//! minutes for one `case` on 18 bits. So a wide table is cut in two: one small function for each value of the
-//! address's low half, and a `case` that picks among them.
+//! Verilator evaluates a block for every value of its inputs if there are not too many, which takes minutes
+//! for one `case` on 18 bits. So a wide table is a `case` on the address's high half, of `case`s on its low half.
 
 use super::expression::show;
 use super::range;

@@ -61,11 +61,13 @@ const REGISTER: &str = "$_DFF_P_";
 
 /// Ways of asking ABC for the least area. Which is best depends on the circuit, so all are tried.
 const SCRIPTS: [&str; 4] = [
-    "strash; dch; amap -m; mfs2 -a; amap -m",
-    "strash; dc2; dc2; dch; amap -m; mfs2 -a; strash; dch; amap -m; mfs2 -a",
-    "strash; dc2; resub -K 8 -N 2; refactor -z; resub -K 10 -N 2 -z; dc2; dch; map -a; mfs2 -a; strash; dch; amap -m; mfs2 -a",
-    "strash; dch; if -a -K 4; mfs2; strash; dc2; resub -K 12 -N 3; dch; amap -m; mfs2 -a; strash; dch; amap -m; mfs2 -a",
+    "strash; dch; amap -m",
+    "strash; MAP",
+    "strash; dc2; MAP; strash; MAP; strash; MAP",
+    "strash; dch; amap -m; mfs3 -ae; strash; MAP; strash; &get -n; &nf -R 10000 -C 32; &put; mfs3 -ae",
 ];
+/// Maps with no regard for delay, then uses the don't-cares between gates.
+const MAP: &str = "&get -n; &dch; &nf -R 10000; &put; mfs3 -ae";
 
 struct Gate {
     kind: String,
@@ -136,21 +138,26 @@ fn map(circuit: &Circuit) -> Result<Module> {
     yosys.run(scratch.path(), ["-q", "-p", &flatten])?;
     scratch.write("wires.v", "module BUF(input A, output Y); assign Y = A; endmodule\nmodule ZERO(output Y); assign Y = 0; endmodule\nmodule ONE(output Y); assign Y = 1; endmodule\n")?;
     let attempt = |(at, script): (usize, &&str)| {
-        let script = script.replace("; ", ";").replace(' ', ",");
+        let script = script.replace("MAP", MAP).replace("; ", ";").replace(' ', ",");
         let commands = format!(
             "read_rtlil flat.il; abc -genlib gates.genlib -script +{script}; techmap -map wires.v; opt_clean -purge; write_json {at}.json"
         );
         yosys.run(scratch.path(), ["-q", "-p", &commands])?;
         Module::parse(&scratch.read(&format!("{at}.json"))?, top)
     };
-    let mappings: Vec<Module> = SCRIPTS.par_iter().enumerate().map(attempt).collect::<Result<_>>()?;
+    // ABC's stronger passes give up on some circuits, so only the plainest script has to succeed.
+    let mut mappings: Vec<Result<Module>> = SCRIPTS.par_iter().enumerate().map(attempt).collect();
+    let plainest = mappings.remove(0)?;
     let area = |module: &Module| -> usize {
         let share = |kind: &str| {
             TYPES.iter().find(|known| kind.ends_with(known.part)).map_or(3, |known| 24 / known.per_package)
         };
         module.cells.values().map(|cell| share(&cell.kind)).sum()
     };
-    let best = mappings.into_iter().min_by_key(area).expect("there is a script");
+    let best = std::iter::once(plainest)
+        .chain(mappings.into_iter().flatten())
+        .min_by_key(area)
+        .expect("there is a script");
     let chips = area(&best).div_ceil(24);
     require!(
         chips <= MOST_CHIPS,

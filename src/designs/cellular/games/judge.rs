@@ -1,6 +1,6 @@
 //! Judging a player by searching the game tree.
 
-use std::sync::Arc;
+use std::rc::Rc;
 
 use itertools::Itertools;
 
@@ -15,7 +15,7 @@ use crate::verify::{Exam, Judge};
 const POSITIONS: usize = 1 << 13;
 
 pub fn judge(player: Player) -> Judge {
-    Arc::new(move |exam| {
+    Rc::new(move |exam| {
         let interface = exam.interface;
         let counts = &interface.inputs[interface.inputs.len() - 3..];
         let positions = 1usize << counts.iter().map(|port| port.width).sum::<usize>();

@@ -62,7 +62,9 @@ fn tall_runs_of_zeros_are_measured_as_in_the_whole_diagram() {
         let start = World::Infinite(game.start());
         let rows = diagram::rows(Rule::Larsson(game.larsson), start, 3000, (-10, 2500), false).unwrap();
         for y in [67, 100, 250, 3000] {
-            let height = |u: i64| rows[..y as usize].iter().rev().take_while(|row| !row.get((u + 10) as usize)).count();
+            let height = |u: i64| {
+                rows[..y as usize].iter().rev().take_while(|row| !row.get((u + 10) as usize)).count()
+            };
             let (first, last) = game.window([2400, y, 2400]);
             let runs = (first..=last).map(|u| (u, height(u) as i64)).filter(|&(_, m)| m > 0);
             let expected = runs.map(|(u, m)| [u, y - m, m - 1]).collect_vec();
