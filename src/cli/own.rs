@@ -311,11 +311,12 @@ pub enum Table {
     #[command(flatten)]
     Shared(Shared<table::Options>),
     /// Judge the dump of a burned chip, and name the fault that explains any damage
-    #[command(mut_arg("file", |file| file.required(true)))]
+    #[command(mut_arg("file", |file| file.required(true).index(1)))]
     Audit {
         #[command(flatten)]
         table: table::File,
         /// The dump: binary, Intel HEX, S-record, Logisim or $readmemh
+        #[arg(index = 2)]
         dump: PathBuf,
         /// Which of several chips it is, from 0 [default: the one that it is most like]
         #[arg(long, value_name = "N")]

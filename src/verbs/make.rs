@@ -114,7 +114,7 @@ fn wire(
 }
 
 fn synthesize(design: &dyn Design, board: &Board, io: Io, report: &mut Report) -> Result<Files> {
-    let (project, usage) = match io {
+    let (mut project, usage) = match io {
         Io::Pins => {
             let circuit = design.on_pins(board.pins.len())?.circuit;
             (Project::pins(&circuit, board).map_err(too_large(design))?, circuit.about().replace('\n', " "))
@@ -127,7 +127,7 @@ fn synthesize(design: &dyn Design, board: &Board, io: Io, report: &mut Report) -
             )
         }
     };
-    let (files, fit) = fpga::run(design.name(), &project, board).map_err(too_large(design))?;
+    let (files, fit) = fpga::run(design.name(), &mut project, board).map_err(too_large(design))?;
     report.say(format!(
         "{} on the {}: {} of {} LUTs, {} flip-flops.",
         project.top, board.title, fit.luts, board.luts, fit.flip_flops

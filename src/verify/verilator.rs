@@ -80,9 +80,10 @@ impl Model {
                 "{version} is too old; install 5.006 or later, or set VERILATOR to it"
             )));
         }
+        // Tables take minutes to build for a wide `case`, and 5.006 gets some trees of gates wrong.
         let mut options =
             "--cc --exe --prefix Vdut --Mdir obj -o model --no-timing --timescale-override 1ns/1ps \
-            -Wno-fatal -Wno-lint -Wno-style -fno-table"
+            -Wno-fatal -Wno-lint -Wno-style -fno-table -fno-const-bit-op-tree"
                 .split_whitespace()
                 .collect_vec();
         options.extend(traced.then_some("--trace"));
@@ -123,7 +124,17 @@ impl Model {
         let compiler = ["CXX", "LINK"].map(|role| format!("{role}=\"{}\"", compiler.path.display()));
         make.run(
             &objects,
-            ["-f", "Vdut.mk", &jobs, speed, "OPT_GLOBAL=-O0", "OBJCACHE=", &compiler[0], &compiler[1]],
+            [
+                "-f",
+                "Vdut.mk",
+                &jobs,
+                speed,
+                "OPT_GLOBAL=-O0",
+                "OBJCACHE=",
+                "AR=ar",
+                &compiler[0],
+                &compiler[1],
+            ],
         )?;
         let built = objects.join(EXECUTABLE);
         let stored = cache::store(&runtime, &runtime_objects(&objects))

@@ -2,6 +2,7 @@
 
 use csv::ByteRecord;
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use super::truth::{Entry, Outputs, Term, Truth, check_size};
 use crate::error::{Result, bad, require};
@@ -40,7 +41,7 @@ impl<'a> Rows<'a> {
         loop {
             self.reader.read_byte_record(&mut self.row).ok().filter(|&more| more)?;
             let content = self.row.as_slice().trim_ascii_start();
-            if !content.is_empty() && !content.starts_with(b"#") && !content.starts_with(b"//") {
+            if !content.is_empty() && !is_comment(content) {
                 // A row's position is before any empty lines that lead up to it.
                 let start = self.row.position()?;
                 return Some(
@@ -57,6 +58,13 @@ impl<'a> Rows<'a> {
     fn cells(&self) -> Vec<String> {
         self.row.iter().map(|cell| String::from_utf8_lossy(cell).trim().trim_matches('"').into()).collect()
     }
+}
+
+/// What a spreadsheet shows in place of a value is no comment, or its row would silently go.
+fn is_comment(text: &[u8]) -> bool {
+    let errors = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#SPILL!"];
+    text.starts_with(b"//")
+        || text.starts_with(b"#") && !errors.iter().any(|error| text.starts_with(error.as_bytes()))
 }
 
 fn is_gap(cell: &str) -> bool {
@@ -109,7 +117,9 @@ fn columns(header: &[String], inputs: Option<usize>) -> Result<(Vec<Column>, usi
     while let Some(title) = header.get(at) {
         let names = if is_gap(title) { Vec::new() } else { bits(title)? };
         let rest = header.iter().skip(at + 1).take(names.len().saturating_sub(1));
-        if names.is_empty() {
+        if is_comment(title.as_bytes()) {
+            at += 1;
+        } else if names.is_empty() {
             gap = gap.or((!columns.is_empty() && (title == "|" || !barred)).then_some(columns.len()));
             at += 1;
         } else if barred
@@ -166,6 +176,7 @@ fn value(cell: &[u8], width: usize) -> Option<Entry> {
             })
         }
         [_, ..] if cell.iter().all(|mark| b"xX-".contains(mark)) => Some(Entry::default()),
+        [whole @ .., b'.', b'0'] => number(whole, 10),
         // 0010 might be two or ten.
         [b'0', rest @ ..] if rest.iter().all(|digit| b"01".contains(digit)) => {
             number(cell, 10).filter(|entry| entry.on < 2)
@@ -191,7 +202,7 @@ fn gather(row: &ByteRecord, columns: &[Column]) -> Result<Entry> {
                     format!("a number of {width} bits as 5, 0x5 or 0b0101, or x")
                 };
                 bad!(
-                    "column {} ({}) holds {}; write {right}",
+                    "column {} ({}) holds {}; write {right}, or start its title with # if it is for notes",
                     at + 1,
                     excerpt(&names[0]),
                     excerpt(&String::from_utf8_lossy(cell))
@@ -229,28 +240,46 @@ pub fn read(text: &str, inputs: Option<usize>) -> Result<Truth> {
     let [inputs, outputs] = [&columns[..split], &columns[split..]]
         .map(|side| side.iter().flat_map(|column| column.names.clone()).collect_vec());
     check_size(inputs.len(), outputs.len()).map_err(on_line(line))?;
-    let (mut terms, used) = (Vec::new(), columns.last().map_or(0, |column| column.at + 1));
+    let noted = |at: usize| header.get(at).is_some_and(|title| is_comment(title.as_bytes()));
+    let used = columns.last().map_or(0, |column| column.at + 1);
     let gaps = (0..used).filter(|&at| columns.iter().all(|column| column.at != at)).collect_vec();
-    while let Some(line) = rows.advance() {
-        let term = || {
-            let stray = |&at: &usize| {
-                !matches!(rows.row.get(at).unwrap_or_default().trim_ascii(), [] | [b'|'] | [b'#', ..])
-            };
-            if let Some(at) = gaps.iter().copied().chain(used..rows.row.len()).find(stray) {
-                return Err(bad!(
-                    "column {} has no name in the header, but holds a value; name it or clear it",
-                    at + 1
-                ));
-            }
-            let Entry { on, off } = gather(&rows.row, &columns[..split])?;
-            Ok(Term {
-                line,
-                inputs: Cube { care: (on | off) as u32, value: on as u32 },
-                entry: gather(&rows.row, &columns[split..])?,
-            })
+    let term = |row: &ByteRecord, line: usize| {
+        let stray = |&at: &usize| {
+            !matches!(row.get(at).unwrap_or_default().trim_ascii(), [] | [b'|'] | [b'#', ..]) && !noted(at)
         };
-        terms.push(term().map_err(on_line(line))?);
-    }
+        if let Some(at) = gaps.iter().copied().chain(used..row.len()).find(stray) {
+            return Err(bad!(
+                "column {} has no name in the header, but holds a value; name it or clear it",
+                at + 1
+            ));
+        }
+        let Entry { on, off } = gather(row, &columns[..split])?;
+        let inputs = Cube { care: (on | off) as u32, value: on as u32 };
+        Ok(Term { line, inputs, entry: gather(row, &columns[split..])? })
+    };
+    let read_piece = |(above, piece): (usize, &str)| {
+        let mut rows = Rows::new(piece, delimiter);
+        let next = || rows.advance().map(|line| term(&rows.row, above + line).map_err(on_line(above + line)));
+        std::iter::from_fn(next).collect::<Result<Vec<Term>>>()
+    };
+    let pieces: Vec<_> =
+        pieces(text, rows.reader.position().byte() as usize).into_par_iter().map(read_piece).collect();
+    let terms: Vec<Term> = pieces.into_iter().flatten_ok().try_collect()?;
     require!(!terms.is_empty(), "there are no rows of 0s and 1s under the header on line {line}");
     Truth::new(inputs, outputs, &terms)
+}
+
+/// The text from `start` on, in pieces that can be read side by side, each with the number of lines above it.
+fn pieces(text: &str, start: usize) -> Vec<(usize, &str)> {
+    let lines = |text: &str| text.bytes().filter(|&byte| byte == b'\n').count();
+    let (mut above, mut rest, mut pieces) = (lines(&text[..start]), &text[start..], Vec::new());
+    // A quoted cell may hold a line break.
+    let size = if rest.contains('"') { rest.len() } else { 1 << 16 };
+    while !rest.is_empty() {
+        let end =
+            rest.bytes().skip(size).position(|byte| byte == b'\n').map_or(rest.len(), |at| size + at + 1);
+        pieces.push((above, &rest[..end]));
+        (above, rest) = (above + lines(&rest[..end]), &rest[end..]);
+    }
+    pieces
 }

@@ -42,6 +42,7 @@ fn sheets_read_as_their_programs_save_them() {
         "My OR, second try;;\n;;;\na;b;|;y;\n0;0;|;0\n-;1;|;1\n1;0;|;1",
         "sep=\t\n\ta\tb\t\tx\n\t0\t0\t\tFALSE\n\t0\t1\t\tTRUE\n\t1\t-\t\t1",
         "\"a[1..0]\",,\"|\",\"y\"\n0,0,\"|\",0\n-,1,\"|\",1\n1,-,\"|\",1",
+        "a,b,,y,# remarks\n0.0,0,,0,none\n0,1.0,,1\n1,x,,1,any",
         "op[1:0],,y\n0,,0\n0x1,,1\n0b1x,,1",
     ] {
         assert_eq!(read(text, None), "0 1 1 1", "{text}");
@@ -56,6 +57,8 @@ fn mistakes_are_named_with_their_lines() {
         ("a,b,,y\n0,x,,1\n\n1,1,,0\n0,1,,0", "line 2 and line 5 disagree on \"y\""),
         ("a,b,,y\n0,2,,1", "line 2: column 2"),
         ("a,b,,y\n0,O,,1\n1,1,,1", "line 2: column 2"),
+        ("a,b,,y\n0,0,,1\n#DIV/0!,1,,1", "line 3: column 1"),
+        (&format!("a,,y\n{}2,,1", "0,,1\n".repeat(40_000)), "line 40002: column 1"),
         ("a,b,,y\n0,1,1", "line 2: column 3 has no name"),
         ("a[3:0],,y\n0010,,1", "0b0101"),
         ("a,b,y\n0,1,1", "--inputs"),

@@ -10,6 +10,7 @@ use crate::error::{Result, bad, require};
 use crate::tools::cache::Scratch;
 use crate::tools::folder::Files;
 use crate::tools::program::{self, Program};
+use crate::tools::warn;
 
 /// How a design came out on a board.
 #[derive(Clone, Copy, Debug)]
@@ -69,14 +70,14 @@ fn steps(design: &str, project: &Project, board: &Board) -> Result<[Step; 3]> {
     Ok([synthesis, (placer, words(placing)), packing])
 }
 
-/// Makes the bitstream, with all that is needed to check it and to make it again.
-pub fn run(design: &str, project: &Project, board: &Board) -> Result<(Files, Fit)> {
+/// Makes the bitstream, with all that is needed to check it and to make it again. A circuit that is too
+/// slow for the board's clock gets its clock from a spare header pin, if there is one.
+pub fn run(design: &str, project: &mut Project, board: &Board) -> Result<(Files, Fit)> {
     let steps = steps(design, project, board)?;
     let [synthesis, placing, packing] = &steps;
     let scratch = Scratch::new()?;
     let (source, constraints) = (format!("{design}.v"), board.family.constraints(design));
     scratch.write(&source, &project.verilog)?;
-    scratch.write(&constraints, project.constraints(board.family))?;
     scratch.write("flow.sh", script(&steps))?;
 
     synthesis.0.run(scratch.path(), &synthesis.1)?;
@@ -91,21 +92,38 @@ pub fn run(design: &str, project: &Project, board: &Board) -> Result<(Files, Fit
         "this needs {luts} LUTs and {flip_flops} flip-flops, but the {title} has {room} of each"
     );
 
-    let (placed, log) = placing.0.attempt(scratch.path(), &placing.1)?;
-    if !placed {
-        return Err(crowded(&log, board).unwrap_or_else(|| placing.0.failure(&log)));
-    }
-    let top_mhz = last_figure(&log, "Max frequency for clock", " MHz").filter(|_| clocked);
-    let delay_ns = last_figure(&log, "Max delay", " ns").filter(|_| !clocked);
-    if let Some(mhz) = top_mhz {
-        let clock = board.clock_hz as f64 / 1e6;
-        require!(mhz >= clock, "this runs at up to {mhz} MHz, but the {title}'s clock is {clock} MHz");
+    let place = |project: &Project| {
+        scratch.write(&constraints, project.constraints(board.family))?;
+        let (placed, log) = placing.0.attempt(scratch.path(), &placing.1)?;
+        if !placed {
+            return Err(crowded(&log, board).unwrap_or_else(|| placing.0.failure(&log)));
+        }
+        let top_mhz = last_figure(&log, "Max frequency for clock", " MHz").filter(|_| clocked);
+        Ok(Fit {
+            luts,
+            flip_flops,
+            top_mhz,
+            delay_ns: last_figure(&log, "Max delay", " ns").filter(|_| !clocked),
+        })
+    };
+    let (mut fit, clock) = (place(project)?, board.clock_hz as f64 / 1e6);
+    if let Some(mhz) = fit.top_mhz.filter(|&mhz| mhz < clock) {
+        let slow = format!(
+            "this takes {luts} LUTs and runs at up to {mhz} MHz, but the {title}'s clock is {clock} MHz"
+        );
+        let spare = project
+            .spare
+            .take()
+            .ok_or_else(|| bad!("{slow}; with --io pins, a spare pin can bring a slower clock"));
+        (project.pins[0].header, project.pins[0].pin) = spare?;
+        warn(format_args!("{slow}, so give it a slower one on {}", project.pins[0].header));
+        fit = place(project)?;
     }
 
     packing.0.run(scratch.path(), &packing.1)?;
     let kept = [source, constraints, gates_file(design), board.family.bitstream(design), "flow.sh".into()];
     let files = kept.into_iter().map(|name| scratch.read(&name).map(|bytes| (name, bytes))).try_collect()?;
-    Ok((files, Fit { luts, flip_flops, top_mhz, delay_ns }))
+    Ok((files, fit))
 }
 
 /// The number before `unit` on the last line about `topic`; the earlier ones are estimates.

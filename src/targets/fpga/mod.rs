@@ -33,7 +33,10 @@ pub struct Project {
     pub top: String,
     pub interface: Interface,
     pub verilog: String,
+    /// The clock's first, if there is one.
     pub pins: Vec<Pin>,
+    /// A header pin that is left over: where it is, and which FPGA pin.
+    spare: Option<(String, String)>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -69,14 +72,15 @@ impl Project {
     ) -> Self {
         let clock = interface.clocked.then(|| ("on-board clock".to_owned(), board.clock.clone()));
         let ports = [interface.clock_and_inputs(), interface.outputs.clone()].concat();
-        let pins = Port::bits(&ports).zip(clock.into_iter().chain(places));
+        let mut places = clock.into_iter().chain(places);
+        let pins = Port::bits(&ports).zip(&mut places);
         let pins = pins.map(|((port, at), (header, pin))| Pin {
             signal: port.bit_name(at),
             label: port.label(at),
             pin,
             header,
         });
-        Self { top: top.into(), pins: pins.collect(), interface, verilog }
+        Self { top: top.into(), pins: pins.collect(), spare: places.next(), interface, verilog }
     }
 
     /// The file that tells nextpnr the pins.

@@ -205,7 +205,11 @@ fn records(text: &str) -> impl Iterator<Item = (usize, &str)> {
 fn recognise(text: &str, size: usize) -> Format {
     let hex = |digits: &str| digits.len() >= 8 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
     let first = records(text).next().map_or("", |(_, line)| line);
-    let word = |word: &str| word.len() == 2 && u8::from_str_radix(word, 16).is_ok() || word.starts_with('@');
+    let word = |word: &str| {
+        word.strip_prefix('@')
+            .or((word.len() == 2).then_some(word))
+            .is_some_and(|digits| u32::from_str_radix(digits, 16).is_ok())
+    };
     if text.contains(|c: char| c.is_control() && !c.is_whitespace() && c != '\x1a') {
         Format::Binary
     } else if first.split_whitespace().join(" ").eq_ignore_ascii_case("v2.0 raw") {

@@ -63,7 +63,8 @@ pub fn readmemh(image: &[u8]) -> Vec<u8> {
 }
 
 fn logisim(image: &[u8]) -> Vec<u8> {
-    let mut text = b"v2.0 raw\n".to_vec();
+    // srecord needs the empty line, which Logisim ignores.
+    let mut text = b"v2.0 raw\n\n".to_vec();
     for (at, run) in image.chunk_by(|a, b| a == b).enumerate() {
         if run.len() > 1 {
             text.extend(format!("{}*", run.len()).bytes());

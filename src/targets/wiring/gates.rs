@@ -59,15 +59,14 @@ const TYPES: [Type; 11] = [
 const BUFFER: &str = "74HCT32";
 const REGISTER: &str = "$_DFF_P_";
 
-/// Ways of asking ABC for the least area. Which is best depends on the circuit, so all are tried.
-const SCRIPTS: [&str; 4] = [
-    "strash; dch; amap -m",
-    "strash; MAP",
-    "strash; dc2; MAP; strash; MAP; strash; MAP",
-    "strash; dch; amap -m; mfs3 -ae; strash; MAP; strash; &get -n; &nf -R 10000 -C 32; &put; mfs3 -ae",
+/// ABC's scripts for the least area. Which is best depends on the circuit, so several are tried.
+const QUICK: [&str; 2] = ["strash; dch; amap -m", "strash; &get -n; &dch; &nf -R 10000; &put"];
+/// These also use the don't-cares between gates, which is too slow for more than `SMALL` gates.
+const THOROUGH: [&str; 2] = [
+    "strash; dc2; &get -n; &dch; &nf -R 10000; &put; mfs3 -ae",
+    "strash; dch; amap -m; mfs3 -a; strash; &get -n; &dch; &nf -R 10000; &put; mfs3 -a; strash; &get -n; &nf -R 10000 -C 32; &put; mfs3 -ae",
 ];
-/// Maps with no regard for delay, then uses the don't-cares between gates.
-const MAP: &str = "&get -n; &dch; &nf -R 10000; &put; mfs3 -ae";
+const SMALL: usize = 600;
 
 struct Gate {
     kind: String,
@@ -138,26 +137,25 @@ fn map(circuit: &Circuit) -> Result<Module> {
     yosys.run(scratch.path(), ["-q", "-p", &flatten])?;
     scratch.write("wires.v", "module BUF(input A, output Y); assign Y = A; endmodule\nmodule ZERO(output Y); assign Y = 0; endmodule\nmodule ONE(output Y); assign Y = 1; endmodule\n")?;
     let attempt = |(at, script): (usize, &&str)| {
-        let script = script.replace("MAP", MAP).replace("; ", ";").replace(' ', ",");
+        let script = script.replace("; ", ";").replace(' ', ",");
         let commands = format!(
             "read_rtlil flat.il; abc -genlib gates.genlib -script +{script}; techmap -map wires.v; opt_clean -purge; write_json {at}.json"
         );
         yosys.run(scratch.path(), ["-q", "-p", &commands])?;
         Module::parse(&scratch.read(&format!("{at}.json"))?, top)
     };
-    // ABC's stronger passes give up on some circuits, so only the plainest script has to succeed.
-    let mut mappings: Vec<Result<Module>> = SCRIPTS.par_iter().enumerate().map(attempt).collect();
-    let plainest = mappings.remove(0)?;
+    let mut mappings: Vec<Module> = QUICK.par_iter().enumerate().map(attempt).collect::<Result<_>>()?;
+    if mappings[0].cells.len() <= SMALL {
+        // They give up on some circuits, which costs only a chip or two.
+        mappings.par_extend(THOROUGH.par_iter().enumerate().flat_map(attempt));
+    }
     let area = |module: &Module| -> usize {
         let share = |kind: &str| {
             TYPES.iter().find(|known| kind.ends_with(known.part)).map_or(3, |known| 24 / known.per_package)
         };
         module.cells.values().map(|cell| share(&cell.kind)).sum()
     };
-    let best = std::iter::once(plainest)
-        .chain(mappings.into_iter().flatten())
-        .min_by_key(area)
-        .expect("there is a script");
+    let best = mappings.into_iter().min_by_key(area).expect("there is a script");
     let chips = area(&best).div_ceil(24);
     require!(
         chips <= MOST_CHIPS,

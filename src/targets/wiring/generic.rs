@@ -12,9 +12,11 @@ use crate::targets::rom::{Layout, Placement};
 pub fn plan(circuit: &Circuit, style: Style, chip: Option<&str>) -> Result<Plan> {
     let interface = circuit.interface();
     let mut plan = Plan::new();
-    let mut nets =
-        |ports: &[Port]| Port::bits(ports).map(|(port, at)| plan.net(&port.label(at))).collect_vec();
-    let (inputs, outputs) = (nets(&interface.inputs), nets(&interface.outputs));
+    let labels = |ports: &[Port]| Port::bits(ports).map(|(port, at)| port.label(at)).collect_vec();
+    let (given, shown) = (labels(&interface.inputs), labels(&interface.outputs));
+    let inputs = given.iter().map(|label| plan.net(label)).collect_vec();
+    let apart = |label: &String| if given.contains(label) { format!("{label} out") } else { label.clone() };
+    let outputs = shown.iter().map(|label| plan.net(&apart(label))).collect_vec();
     let clock = if interface.clocked { step_button(&mut plan)? } else { GND.into() };
     let mut terminals = plan.header(Kind::InputHeader, &inputs).into_iter();
     let controls =

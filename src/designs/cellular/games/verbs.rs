@@ -157,7 +157,7 @@ impl Game {
         let lost = (0..rows.len()).map(lost).collect_vec();
         let mut report = Report::default();
         let position = if self.kind == Kind::Takeaway {
-            format!("(x+{ahead}y, y, {last})")
+            format!("(x{}, y, {last})", if ahead == 0 { String::new() } else { format!("+{ahead}y") })
         } else {
             format!("(x, y, {last})")
         };
