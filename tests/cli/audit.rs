@@ -1,0 +1,78 @@
+use serde_json::{Value, json};
+
+use crate::lab::Lab;
+
+fn swapped(value: usize, a: usize, b: usize) -> usize {
+    value & !(1 << a | 1 << b) | (value >> a & 1) << b | (value >> b & 1) << a
+}
+
+/// The audit of an image after `damage`, which gives each address's byte.
+fn damaged(lab: &Lab, command: &str, image: &[u8], damage: impl Fn(&[u8], usize) -> u8) -> Value {
+    lab.write("dump", (0..image.len()).map(|at| damage(image, at)).collect::<Vec<u8>>());
+    lab.json(1, &format!("{command} dump"))
+}
+
+#[test]
+fn faults_on_the_bench_are_named() {
+    let lab = Lab::new();
+    let rows = (0..1024u32).map(|n| format!("{n},,{}\n", n * n * n / 7 % 65536));
+    lab.write("cubes.csv", format!("n[9:0],,cube[15:0]\n{}", rows.collect::<String>()));
+    for (make, image, audit) in [
+        ("tictactoe rom", "tictactoe.bin", "tictactoe audit"),
+        ("tictactoe rom --cover reachable", "tictactoe.bin", "tictactoe audit --cover reachable"),
+        ("tictactoe wiring --style minimal", "tictactoe.bin", "tictactoe audit"),
+        ("table rom cubes.csv", "table-1.bin", "table audit cubes.csv --index 1"),
+    ] {
+        lab.ends(0, &format!("{make} -o ."));
+        lab.says(0, &format!("{audit} {image}"), "PASSED");
+        let image = lab.bytes(image);
+        let names = |words: [&str; 2], damage: fn(&[u8], usize) -> u8| {
+            let diagnosis = damaged(&lab, audit, &image, damage)["diagnosis"].clone();
+            assert!(
+                words.iter().all(|word| diagnosis[0].to_string().contains(word)) && diagnosis[1].is_null(),
+                "{make} {words:?}: {diagnosis}"
+            );
+        };
+        names(["blank", "FF"], |_, _| 0xFF);
+        names(["D2 (pin", "stuck low"], |image, at| image[at] & !4);
+        names(["D1 (pin", "stuck high"], |image, at| image[at] | 2);
+        names(["A7 (pin", "stuck low"], |image, at| image[at & !128]);
+        names(["A3 (pin", "stuck high"], |image, at| image[at | 8]);
+        names(["lines D0", "and D3"], |image, at| swapped(image[at].into(), 0, 3) as u8);
+        names(["lines A1", "and A9"], |image, at| image[swapped(at, 1, 9)]);
+    }
+    lab.write("second", lab.bytes("table-1.hex"));
+    assert_eq!(lab.json(0, "table audit cubes.csv second")["index"], 1);
+}
+
+#[test]
+fn a_corner_in_the_trap_is_shown_to_lose_and_another_edge_passes() {
+    let lab = Lab::new();
+    lab.ends(0, "tictactoe rom -o .");
+    let (mut image, trap) = (lab.bytes("tictactoe.bin"), 0x101 | 0x10 << 9);
+    let report =
+        damaged(&lab, "tictactoe audit", &image, |image, at| if at == trap { 0x63 } else { image[at] });
+    assert_eq!(report["shortest_loss"]["moves"].as_array().unwrap()[..5], [1, 5, 9, 3, 7]);
+    assert!(
+        report["wrong_bytes"] == 1
+            && report["diagnosis"] == json!([])
+            && report["wins_human_first"] != "866/945"
+    );
+    image[trap] = 0x66;
+    lab.write("dump", image);
+    lab.says(0, "tictactoe audit dump", "866/945");
+}
+
+#[test]
+fn dumps_are_read_as_other_tools_write_them() {
+    let lab = Lab::new();
+    lab.ends(0, "tictactoe rom -o .");
+    for format in ["-intel", "-intel -address-length=3", "-motorola -address-length=4"] {
+        lab.tool(&format!("srec_cat tictactoe.bin -binary -unfill 0xFF -o dump.bin {format}"));
+        assert_eq!(lab.json(0, "tictactoe audit dump.bin")["missing_bytes"], (1 << 18) - 8533);
+    }
+    lab.write("short", [0x40; 200]);
+    lab.says(2, "tictactoe audit short", "200 bytes, but a 27C020 holds 262144");
+    lab.ends(0, "tictactoe rom --cover reachable -o .");
+    lab.says(1, "tictactoe audit tictactoe.bin", "add --cover reachable");
+}

@@ -1,0 +1,96 @@
+//! A folder to work in, with a space in its path.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use assert_cmd::Command;
+use serde_json::Value;
+
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+pub struct Lab(tempfile::TempDir);
+
+impl Lab {
+    /// It starts with copies of the examples' files.
+    pub fn new() -> Self {
+        let lab = Self(tempfile::Builder::new().prefix("a lab ").tempdir().unwrap());
+        fs::create_dir(lab.path("examples")).unwrap();
+        for name in ["examples/seven_segment.csv", "examples/five_states.json"] {
+            fs::copy(Path::new(ROOT).join(name), lab.path(name)).unwrap();
+        }
+        lab
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_ludogate"));
+        command.args(shlex::split(line).unwrap()).current_dir(&self.0);
+        command.env("LUDOGATE_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/model cache"));
+        command
+    }
+
+    /// All that a command prints, which must end with this exit code.
+    #[track_caller]
+    pub fn ends(&self, code: i32, line: &str) -> String {
+        printed(self.command(line), code)
+    }
+
+    #[track_caller]
+    pub fn says(&self, code: i32, line: &str, words: &str) {
+        let printed = self.ends(code, line);
+        assert!(printed.contains(words), "{line} should say {words:?}, but says:\n{printed}");
+    }
+
+    #[track_caller]
+    pub fn json(&self, code: i32, line: &str) -> Value {
+        self.typing(code, line, "")
+    }
+
+    #[track_caller]
+    pub fn typing(&self, code: i32, line: &str, keys: &str) -> Value {
+        let run = self.command(line).arg("--json").write_stdin(keys).assert().code(code);
+        serde_json::from_slice(&run.get_output().stdout).unwrap()
+    }
+
+    /// All that another program prints, which must succeed.
+    #[track_caller]
+    pub fn tool(&self, line: &str) -> String {
+        printed(self.other(line), 0)
+    }
+
+    pub fn other(&self, line: &str) -> Command {
+        let words = shlex::split(line).unwrap();
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]).current_dir(&self.0);
+        command
+    }
+
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        String::from_utf8(self.bytes(name)).unwrap()
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    /// Plants a fault: replaces the first `old` in a file.
+    #[track_caller]
+    pub fn edit(&self, name: &str, old: &str, new: &str) {
+        let text = self.text(name);
+        assert!(text.contains(old), "{name} has no {old:?}");
+        self.write(name, text.replacen(old, new, 1));
+    }
+}
+
+#[track_caller]
+pub fn printed(mut command: Command, code: i32) -> String {
+    let run = command.assert().code(code);
+    String::from_utf8_lossy(&[&run.get_output().stdout[..], &run.get_output().stderr].concat()).into()
+}

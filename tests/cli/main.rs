@@ -1,0 +1,14 @@
+//! The real program with the real tools, used as users use it.
+
+mod audit;
+mod automata;
+mod cellular;
+mod docs;
+mod fpga;
+mod lab;
+mod library;
+mod system;
+mod tables;
+mod tictactoe;
+mod verilog;
+mod wiring;

@@ -1,0 +1,87 @@
+use crate::lab::{Lab, printed};
+
+#[test]
+fn bad_input_names_the_cause_and_leaves_earlier_outputs_whole() {
+    let lab = Lab::new();
+    lab.ends(0, "tictactoe rom -o out");
+    lab.write("mine.txt", "notes");
+    for (line, words) in [
+        ("tictactoe move XXXX.....", "take turns"),
+        ("tictactoe move XXXOOO...", "after a line"),
+        ("tictactoe move XXXOO....", "is over"),
+        ("tictactoe rom --chip 27C02O -o out", "did you mean 27C020"),
+        ("tictactoe rom --chip 27C512 -o out", "these fit: 27C020, SST39SF020A, 27C040"),
+        ("tictactoe rom --data-order 0,0,1,2,3,4,5,6 -o out", "twice"),
+        ("tictactoe rom -o mine.txt/below", "cannot write"),
+        ("tictactoe fpga --board icestik", "did you mean icestick"),
+        ("tictactoe verify --level gate --style minimal", "go with level gate"),
+        ("tictactoe verify --from out --chip 27C040", "another board"),
+        ("tictactoe verify --vcd mine.txt", "not written by ludogate"),
+        ("ca run -o mine.txt", "not written by ludogate"),
+        ("ca run --rule 256", "256"),
+        ("ca run --init '0|12|0'", "neither a string"),
+        ("ca run --init '|1|0'", "cannot be empty"),
+        ("ca run --steps 1000000", "use --last"),
+        ("ca run --steps 18446744073709551615 --last", "at most"),
+        ("ca build --width 0", "from 1 to 16384"),
+        ("ca rom --width 21", "smaller --width"),
+        ("ca wiring --style minimal", "only tic-tac-toe"),
+        ("takeaway solve 3 3 0", "must be from 1"),
+        ("takeaway solve 3 3 1 --larsson 40,0", "0 to 31"),
+        ("tetris rom --form cascade", "use --form flat"),
+        ("tetris analyze --size 3", "such as 3x4"),
+        ("table build", "name the table's FILE"),
+        ("automaton build nowhere.json", "cannot read nowhere.json"),
+    ] {
+        let error = lab.json(2, line)["error"].to_string();
+        assert!(error.contains(words), "{line}: {error}");
+    }
+    assert!(
+        !lab.ends(0, "tictactoe verify --from out").contains("warning") && lab.text("mine.txt") == "notes"
+    );
+}
+
+#[test]
+fn the_same_input_gives_the_same_bytes() {
+    let lab = Lab::new();
+    for line in [
+        "tictactoe wiring",
+        "tetris build --form cascade",
+        "ca wiring --width 3 --style gates",
+        "table build examples/seven_segment.csv --form logic",
+    ] {
+        let [first, second] = ["a", "b"].map(|folder| {
+            lab.ends(0, &format!("{line} -o {folder}"));
+            lab.text(&format!("{folder}/manifest.json"))
+        });
+        assert_eq!(first, second);
+    }
+}
+
+#[test]
+fn a_missing_tool_and_a_wrong_override_are_told_apart() {
+    let lab = Lab::new();
+    for (variable, value, words) in [
+        ("PATH", "", "not found on the PATH"),
+        ("VERILATOR", "nowhere", "VERILATOR is set to"),
+        ("VERILATOR", "false", "failed"),
+    ] {
+        let mut command = lab.command("ca verify");
+        command.env(variable, value);
+        assert!(printed(command, 3).contains(words));
+    }
+    let verilator = lab.json(0, "doctor")["tools"][0].clone();
+    assert!(
+        verilator["version"].as_str().unwrap().starts_with("Verilator 5")
+            && verilator["install"] == "apt install verilator"
+    );
+}
+
+#[test]
+fn lists_and_completions() {
+    let lab = Lab::new();
+    assert_eq!(lab.json(0, "chips")["chips"][5]["bytes"], 262_144);
+    assert_eq!(lab.json(0, "boards")["boards"][1]["luts"], 1280);
+    lab.write("completions.bash", lab.ends(0, "completions bash"));
+    assert!(lab.tool("bash -c '. completions.bash; complete -p ludogate'").contains("_ludogate"));
+}

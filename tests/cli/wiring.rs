@@ -1,0 +1,124 @@
+use std::collections::BTreeSet;
+
+use crate::lab::Lab;
+
+fn rows(lab: &Lab) -> Vec<Vec<String>> {
+    lab.text("wiring.csv").lines().map(|line| line.split(',').map(String::from).collect()).collect()
+}
+
+/// Swaps the wires on two pins of the first such part.
+fn swap(lab: &Lab, part: &str, pins: [&str; 2]) {
+    let mut rows = rows(lab);
+    let [a, b] = pins.map(|pin| rows.iter().position(|row| row[2] == part && row[4] == pin).unwrap());
+    (rows[a][0], rows[b][0]) = (rows[b][0].clone(), rows[a][0].clone());
+    lab.write("wiring.csv", rows.iter().map(|row| row.join(",") + "\n").collect::<String>());
+}
+
+#[test]
+fn all_three_styles_pass() {
+    let lab = Lab::new();
+    for (options, most) in [
+        ("--style classic", 6),
+        ("--style minimal", 2),
+        ("--style gates", 90),
+        ("--cover reachable --chip SST39SF040", 6),
+    ] {
+        let chips = lab.json(0, &format!("tictactoe wiring {options} -o ."))["chips"].as_u64().unwrap();
+        let report = lab.json(0, "tictactoe verify --from .");
+        assert!(
+            chips <= most && report["exhaustive"] == true && report["level"] == "wiring",
+            "{options}: {chips} {report}"
+        );
+    }
+    lab.says(0, "tictactoe wiring --style gates --cover reachable", "more than anyone would solder");
+}
+
+#[test]
+fn swapped_wires_a_flipped_bit_and_a_loose_wire_are_caught() {
+    let lab = Lab::new();
+    lab.ends(0, "tictactoe wiring -o .");
+    for (part, pins) in [
+        ("27C020", ["A0", "A1"]),
+        ("74HCT280", ["EVEN", "ODD"]),
+        ("1N4148", ["A", "K"]),
+        ("rotary switch", ["3", "4"]),
+    ] {
+        swap(&lab, part, pins);
+        lab.says(1, "tictactoe verify --from .", "On the board");
+        swap(&lab, part, pins);
+    }
+    let mut image = lab.bytes("tictactoe.bin");
+    image[0x101 | 0x10 << 9] ^= 1;
+    lab.write("tictactoe.bin", image);
+    lab.says(1, "tictactoe verify --from .", "X...O...X");
+    lab.edit("wiring.csv", "X1,U1,", ",U1,");
+    lab.says(1, "tictactoe verify --from .", "U1 pin 12 (A0) floats");
+}
+
+#[test]
+fn the_waveform_shows_the_rom_glitching() {
+    let lab = Lab::new();
+    assert_eq!(
+        lab.json(0, "tictactoe verify --level wiring --vcd ripple.vcd")["settling_ns"],
+        250 + 19 + 32 + 35
+    );
+    let vcd = lab.text("ripple.vcd");
+    let code = vcd.lines().find(|line| line.contains(" CODE1 ")).unwrap().split_whitespace().nth(3).unwrap();
+    let changes = vcd.lines().filter(|line| line.get(1..) == Some(code)).count();
+    assert!(changes > 2 * 10, "a game has at most ten boards, and CODE1 changed only {changes} times");
+}
+
+#[test]
+fn other_designs_pass_in_both_styles_and_a_wrong_wire_does_not() {
+    let lab = Lab::new();
+    for options in [
+        "tetris wiring",
+        "automaton wiring examples/five_states.json --style gates",
+        "takeaway wiring",
+        "triangle wiring --style gates --max-x 3 --max-y 2",
+        "table wiring examples/seven_segment.csv --style gates",
+        "ca wiring --width 5 --rule 204 --style gates",
+        "ca wiring",
+    ] {
+        lab.ends(0, &format!("{options} -o ."));
+        lab.ends(0, &format!("{} verify --from .", options.split(' ').next().unwrap()));
+    }
+    swap(&lab, "74HCT574", ["Q0", "Q1"]);
+    lab.says(1, "ca verify --from .", "Cell 0 is wrong");
+    swap(&lab, "74HCT574", ["Q0", "Q1"]);
+    swap(&lab, "output header", ["ROW0_OUT", "ROW1_OUT"]);
+    lab.says(1, "ca verify --from .", "header disagrees");
+}
+
+#[test]
+fn another_parser_finds_the_same_nets_in_the_kicad_netlist() {
+    let lab = Lab::new();
+    lab.ends(0, "tictactoe wiring -o .");
+    let netlist = lexpr::from_str(&lab.text("tictactoe.net")).unwrap();
+    let field = |item: &lexpr::Value, key: &str| item[key][0].as_str().unwrap().to_owned();
+    let mut nodes = BTreeSet::new();
+    for net in netlist["nets"].list_iter().unwrap() {
+        nodes.extend(
+            net.list_iter()
+                .unwrap()
+                .skip(3)
+                .map(|node| [field(net, "name"), field(node, "ref"), field(node, "pin")]),
+        );
+    }
+    let wired = rows(&lab).into_iter().skip(1).filter(|row| !row[0].is_empty());
+    assert_eq!(nodes, wired.map(|row| [0, 1, 3].map(|at| row[at].clone())).collect());
+    let footprints: Vec<String> =
+        netlist["components"].list_iter().unwrap().map(|part| field(part, "footprint")).collect();
+    assert!(footprints.contains(&"Package_DIP:DIP-32_W15.24mm_Socket".into()));
+    insta::assert_snapshot!(lab.text("bom.csv"));
+}
+
+#[test]
+fn users_names_stay_text() {
+    let lab = Lab::new();
+    lab.write("odd.csv", "<script>,\"=cmd,\"\"x\",vcc,,gnd)\n0,1,0,,1\n1,0,1,,0\n");
+    lab.ends(0, "table wiring odd.csv -o .");
+    assert!(!lab.text("guide.html").contains("<script") && lab.text("wiring.csv").contains("\nCMD_X,"));
+    lexpr::from_str(&lab.text("table.net")).unwrap();
+    lab.ends(0, "table verify --from .");
+}
