@@ -1,9 +1,12 @@
 //! The command line: parse, call, print.
 
+mod automaton;
+mod cellular;
 mod examples;
-mod own;
 mod shared;
 mod system;
+mod table;
+mod tictactoe;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -15,6 +18,10 @@ use crate::designs::automaton::{File, Game};
 use crate::designs::{Design, Purpose};
 use crate::error::{Error, Result, bad};
 use crate::tools::{Dialogue, Report};
+use automaton::{Finite, Tetris};
+use cellular::{Ca, Larsson};
+use table::Table;
+use tictactoe::TicTacToe;
 
 /// Turns small games and automata into proven hardware: Verilog, EPROM images, 74HCT wiring and FPGA bitstreams.
 ///
@@ -33,25 +40,25 @@ struct Cli {
 enum Command {
     /// The clockless, unbeatable tic-tac-toe machine
     #[command(subcommand)]
-    Tictactoe(own::TicTacToe),
+    Tictactoe(TicTacToe),
     /// One-dimensional cellular automata
     #[command(subcommand)]
-    Ca(own::Ca),
+    Ca(Ca),
     /// Larsson's take-away game of tokens and matches
     #[command(subcommand)]
-    Takeaway(own::Larsson<false>),
+    Takeaway(Larsson<false>),
     /// Larsson's game of placing triangles
     #[command(subcommand)]
-    Triangle(own::Larsson<true>),
+    Triangle(Larsson<true>),
     /// Triomino Tetris as an automaton and a cascade
     #[command(subcommand)]
-    Tetris(own::Tetris),
+    Tetris(Tetris),
     /// Your own finite automaton
     #[command(subcommand)]
-    Automaton(own::Finite<File>),
+    Automaton(Finite<File>),
     /// Your own truth table, from CSV or PLA
     #[command(subcommand)]
-    Table(own::Table),
+    Table(Table),
     /// Show each outside tool's path and version, and how to install it
     Doctor,
     /// List the FPGA boards
@@ -102,13 +109,13 @@ pub fn design(words: &[String], purpose: Purpose) -> Result<Box<dyn Design>> {
     let (name, options) = words.split_first().ok_or_else(|| bad!("name a design, such as tictactoe"))?;
     let words = ["ludogate", name, "build"].into_iter().chain(options.iter().map(String::as_str));
     match <Cli as clap::Parser>::try_parse_from(words).map_err(|cause| bad!("{cause}"))?.command {
-        Command::Tictactoe(own::TicTacToe::Shared(verb)) => verb.design(purpose),
-        Command::Ca(own::Ca::Shared(verb)) => verb.design(purpose),
-        Command::Takeaway(own::Larsson::Shared(verb)) => verb.design(purpose),
-        Command::Triangle(own::Larsson::Shared(verb)) => verb.design(purpose),
-        Command::Tetris(own::Tetris::Finite(own::Finite::<Game>::Shared(verb))) => verb.design(purpose),
-        Command::Automaton(own::Finite::Shared(verb)) => verb.design(purpose),
-        Command::Table(own::Table::Shared(verb)) => verb.design(purpose),
+        Command::Tictactoe(TicTacToe::Shared(verb)) => verb.design(purpose),
+        Command::Ca(Ca::Shared(verb)) => verb.design(purpose),
+        Command::Takeaway(Larsson::Shared(verb)) => verb.design(purpose),
+        Command::Triangle(Larsson::Shared(verb)) => verb.design(purpose),
+        Command::Tetris(Tetris::Finite(Finite::<Game>::Shared(verb))) => verb.design(purpose),
+        Command::Automaton(Finite::Shared(verb)) => verb.design(purpose),
+        Command::Table(Table::Shared(verb)) => verb.design(purpose),
         _ => Err(bad!("{name} is not a design")),
     }
 }

@@ -52,7 +52,8 @@ impl Scratch {
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> Result<()> {
         let path = self.path().join(name);
-        fs::write(&path, content).map_err(Error::writing(&path))
+        let folder = path.parent().unwrap_or(self.path());
+        fs::create_dir_all(folder).and_then(|()| fs::write(&path, content)).map_err(Error::writing(&path))
     }
 
     /// A file that a tool should have left here.

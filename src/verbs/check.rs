@@ -13,7 +13,7 @@ use crate::targets::fpga::{Board, Family, Io, gates_file, serial};
 use crate::targets::rom::{Chip, Layout, Placement, stems};
 use crate::targets::wiring::{self, Kind, Panel, Schematic};
 use crate::tools::cache::Scratch;
-use crate::tools::folder::{self, Files};
+use crate::tools::folder;
 use crate::tools::text::{decode, parse_file, read_bytes};
 use crate::tools::{Report, progress, warn};
 use crate::verify::rom::{Roms, compare_formats, read_back};
@@ -106,22 +106,12 @@ pub fn check_folder(
 
 pub fn check_rtl(design: &dyn Design, path: &Path, vcd: Option<&Path>) -> Result<Report> {
     vcd.map(folder::check_file).transpose()?;
-    let verilog = decode(&read_bytes(path)?);
+
     let Subject { circuit, judge } = design.machine()?;
-    let model = model(path, verilog, circuit.name(), circuit.interface());
+    let model = Model::read(path, circuit.name(), circuit.interface())?;
     let mut report = simulate(&model, &judge, vcd, |inputs, shown| model.waveform(inputs, shown))?;
     report.set("level", word(Level::Rtl));
     Ok(report)
-}
-
-fn model(origin: &Path, verilog: String, top: &str, interface: &Interface) -> Model {
-    Model {
-        origin: origin.display().to_string(),
-        verilog,
-        top: top.into(),
-        interface: interface.clone(),
-        data: Files::new(),
-    }
 }
 
 /// `waveform` is given vectors to replay, and how many of the last of them to show.
@@ -245,6 +235,6 @@ fn check_project(
         Level::Rtl => text(&path)?,
         Level::Wiring | Level::Rom => return Err(bad!("an FPGA has no level {}", word(level))),
     };
-    let model = model(&path, verilog, &top, &interface);
+    let model = Model::new(&path, verilog, &top, &interface);
     simulate(&model, &judge, vcd, |inputs, shown| model.waveform(inputs, shown))
 }

@@ -5,7 +5,7 @@
 
 use std::fs::{self, File};
 use std::io::{Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use itertools::Itertools;
@@ -16,7 +16,7 @@ use crate::logic::{Interface, Port, Vectors};
 use crate::tools::cache::{self, Scratch};
 use crate::tools::folder::Files;
 use crate::tools::program::{CXX, MAKE, VERILATOR};
-use crate::tools::{text, warn};
+use crate::tools::{sha256, text, warn};
 
 const SHIM: &str = include_str!("../../sim/shim.cpp");
 const EXECUTABLE: &str = "model";
@@ -28,7 +28,7 @@ pub struct Model {
     pub verilog: String,
     pub top: String,
     pub interface: Interface,
-    /// Files that the Verilog reads when it starts.
+    /// Files that the Verilog includes, or reads when it starts.
     pub data: Files,
 }
 
@@ -39,6 +39,34 @@ pub struct Simulator {
 }
 
 impl Model {
+    /// A model that needs no other files. `origin` names it in complaints.
+    pub fn new(origin: &Path, verilog: String, top: &str, interface: &Interface) -> Self {
+        let origin = origin.display().to_string();
+        Self { origin, verilog, top: top.into(), interface: interface.clone(), data: Files::new() }
+    }
+
+    /// The Verilog in a file, with each file that it names in quotes, as for `$readmemh` or an include. These
+    /// are looked for beside it, then in the working folder.
+    pub fn read(path: &Path, top: &str, interface: &Interface) -> Result<Self> {
+        let mut model = Self::new(path, text::decode(&text::read_bytes(path)?), top, interface);
+        let mut unread = vec![model.verilog.clone()];
+        while let Some(verilog) = unread.pop() {
+            for line in verilog.lines() {
+                for name in line.split('"').skip(1).step_by(2) {
+                    let found = [path.parent().unwrap_or(path).join(name), name.into()]
+                        .into_iter()
+                        .find(|file| file.is_file());
+                    if let Some(file) = found.filter(|_| !model.data.contains_key(name)) {
+                        let content = text::decode(&text::read_bytes(&file)?);
+                        unread.extend(line.contains("`include").then(|| content.clone()));
+                        model.data.insert(name.into(), content.into());
+                    }
+                }
+            }
+        }
+        Ok(model)
+    }
+
     pub fn start(&self) -> Result<Simulator> {
         self.launch(false)
     }
@@ -52,8 +80,14 @@ impl Model {
 
     fn launch(&self, traced: bool) -> Result<Simulator> {
         let scratch = Scratch::new()?;
+        let inside = |name: &str| {
+            Path::new(name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+        };
+        self.data
+            .iter()
+            .filter(|(name, _)| inside(name))
+            .try_for_each(|(name, bytes)| scratch.write(name, bytes))?;
         let executable = self.compile(&scratch, traced)?;
-        self.data.iter().try_for_each(|(name, bytes)| scratch.write(name, bytes))?;
         let log = File::create(scratch.path().join("log")).map_err(Error::writing(scratch.path()))?;
         let mut command = Command::new(&executable);
         let child = command
@@ -94,9 +128,15 @@ impl Model {
             "OPT_FAST=-O0"
         };
         let ports = serde_json::to_string(&self.interface).expect("ports can be written");
+        let included = self
+            .data
+            .values()
+            .filter(|_| self.verilog.contains("`include"))
+            .map(|bytes| sha256(bytes))
+            .join(" ");
         let entry = cache::entry(
             "models",
-            &[&version, &options.join(" "), speed, SHIM, &self.top, &ports, &self.verilog],
+            &[&version, &options.join(" "), speed, SHIM, &self.top, &ports, &self.verilog, &included],
         );
         if entry.join(EXECUTABLE).is_file() {
             return Ok(entry.join(EXECUTABLE));

@@ -36,6 +36,23 @@ fn a_students_verilog_may_choose_any_best_move_but_no_other() {
 }
 
 #[test]
+fn a_students_verilog_may_include_files_and_read_our_image() {
+    let lab = Lab::new();
+    lab.ends(0, "tictactoe rom -o mine");
+    lab.ends(0, "tictactoe build -o mine");
+    let ours = lab.text("mine/tictactoe.v");
+    let (start, end) = (ours.find("  reg [7:0] data;").unwrap(), ours.find("  assign data_o").unwrap());
+    lab.write("mine/top.v", [&ours[..start], "`include \"rom.vh\"\n", &ours[end..]].concat());
+    lab.write(
+        "mine/rom.vh",
+        "reg [7:0] m[0:262143]; initial $readmemh(\"tictactoe.mem\", m); wire [7:0] data = m[data_address];",
+    );
+    lab.ends(0, "tictactoe verify --rtl mine/top.v");
+    lab.edit("mine/rom.vh", "= m[", "= ~m[");
+    lab.ends(1, "tictactoe verify --rtl mine/top.v");
+}
+
+#[test]
 fn verilog_that_is_wrong_in_other_ways_is_explained() {
     let lab = Lab::new();
     let ports = "input [8:0] x_i, o_i, input machine_first_i, input [3:0] wheel_i, output [8:0] move_o, output won_o, lost_o, draw_o, fault_o";

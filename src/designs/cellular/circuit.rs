@@ -77,9 +77,8 @@ pub fn generation(
 pub fn step(array: Array) -> Result<Circuit> {
     let Array { rule, width, edge, depth } = array;
     let ends = if edge == Edge::Wrap { "the ends are joined" } else { "beyond the ends lie zeros" };
-    let about = format!(
-        "{depth} generation(s) of {rule} at once, with no clock.\nBit 0 is the leftmost cell; {ends}."
-    );
+    let span = if depth == 1 { "One generation".into() } else { format!("{depth} generations at once") };
+    let about = format!("{span} of {rule}, with no clock.\nBit 0 is the leftmost cell; {ends}.");
     let (mut builder, cell) = (Builder::new("ca_step", &about), cell("ca_cell", rule)?);
     let first = builder.input("row_i", width);
     let last = (1..=depth)

@@ -66,45 +66,64 @@ pub fn evolve(
 }
 
 /// One step of all words but the first and the last.
-#[multiversion::multiversion(targets("x86_64+avx2+avx512f+avx512vl", "x86_64+avx2"))]
 fn step(rule: Rule, now: &[u64], next: &mut [u64]) {
+    macro_rules! table {
+        ($($high:literal)*) => { [$(table!(@row $high: 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)),*] };
+        (@row $high:literal: $($low:literal)*) => { [$(elementary::<{ 16 * $high + $low }>),*] };
+    }
+    type Step = fn(&[u64], &mut [u64]);
+    /// A loop compiled for its own rule is nearly twice as fast as one that is given the rule's bits.
+    static ELEMENTARY: [[Step; 16]; 16] = table!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+    match rule.number() {
+        Some(number) => ELEMENTARY.as_flattened()[usize::from(number)](now, next),
+        None => larsson(rule.reach(), now, next),
+    }
+}
+
+/// The words to the left, the words themselves and those to the right, and where their successors go.
+#[inline(always)]
+fn neighbours<'a>(now: &'a [u64], next: &'a mut [u64]) -> ([&'a [u64]; 3], &'a mut [u64]) {
     let count = now.len() - 2;
-    let (before, own, after, next) =
-        (&now[..count], &now[1..][..count], &now[2..][..count], &mut next[1..][..count]);
-    match (rule.number(), rule.reach()) {
-        (Some(number), _) => {
-            let terms = terms(number);
-            for at in 0..count {
-                next[at] = elementary(&terms, before[at], own[at], after[at]);
-            }
-        }
-        (None, (left, right)) => {
-            next.copy_from_slice(own);
-            for by in 1..=left.min(63) {
-                (0..count).for_each(|at| next[at] &= own[at] << by | before[at] >> (64 - by));
-            }
-            for by in 1..=right.min(63) {
-                (0..count).for_each(|at| next[at] &= own[at] >> by | after[at] << (64 - by));
-            }
-            (0..count).for_each(|at| next[at] = !next[at] & (own[at] | own[at] << 1 | before[at] >> 63));
-        }
+    ([&now[..count], &now[1..][..count], &now[2..][..count]], &mut next[1..][..count])
+}
+
+#[multiversion::multiversion(targets("x86_64+avx2"))]
+fn elementary<const NUMBER: u8>(now: &[u64], next: &mut [u64]) {
+    let ([before, own, after], next) = neighbours(now, next);
+    let terms = const { terms(NUMBER) };
+    for at in 0..next.len() {
+        let (left, right) = (own[at] << 1 | before[at] >> 63, own[at] >> 1 | after[at] << 63);
+        let (a, b) = (terms[0] ^ right & terms[1], terms[2] ^ right & terms[3]);
+        let (c, d) = (terms[4] ^ right & terms[5], terms[6] ^ right & terms[7]);
+        next[at] = (a ^ own[at] & b) ^ left & (c ^ own[at] & d);
     }
 }
 
 /// The coefficients, as whole words, of a rule written as an exclusive-or of products.
-#[inline(always)]
-fn terms(number: u8) -> [u64; 8] {
-    let form = [(1, 0x55), (2, 0x33), (4, 0x0F)]
-        .iter()
-        .fold(number, |form, (shift, low)| form ^ (form & low) << shift);
-    std::array::from_fn(|at| u64::from(form >> at & 1).wrapping_neg())
+const fn terms(mut form: u8) -> [u64; 8] {
+    form ^= (form & 0x55) << 1;
+    form ^= (form & 0x33) << 2;
+    form ^= (form & 0x0F) << 4;
+    let (mut terms, mut at) = ([0; 8], 0);
+    while at < 8 {
+        terms[at] = (form as u64 >> at & 1).wrapping_neg();
+        at += 1;
+    }
+    terms
 }
 
-#[inline(always)]
-fn elementary(k: &[u64; 8], before: u64, own: u64, after: u64) -> u64 {
-    let (left, right) = (own << 1 | before >> 63, own >> 1 | after << 63);
-    let pair = |at: usize| k[at] ^ right & k[at + 1];
-    (pair(0) ^ own & pair(2)) ^ left & (pair(4) ^ own & pair(6))
+#[multiversion::multiversion(targets("x86_64+avx2"))]
+fn larsson((left, right): (usize, usize), now: &[u64], next: &mut [u64]) {
+    let ([before, own, after], next) = neighbours(now, next);
+    let count = next.len();
+    next.copy_from_slice(own);
+    for by in 1..=left.min(63) {
+        (0..count).for_each(|at| next[at] &= own[at] << by | before[at] >> (64 - by));
+    }
+    for by in 1..=right.min(63) {
+        (0..count).for_each(|at| next[at] &= own[at] >> by | after[at] << (64 - by));
+    }
+    (0..count).for_each(|at| next[at] = !next[at] & (own[at] | own[at] << 1 | before[at] >> 63));
 }
 
 /// The middle 64 of 128 cells after some steps, in which nothing may travel over 32 cells.

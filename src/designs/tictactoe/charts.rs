@@ -71,9 +71,7 @@ fn pages() -> BTreeMap<String, serde_json::Value> {
                 Status::ToMove(Player::Machine) if board == Board::EMPTY => {
                     (Some(Player::Machine), "Pick the wheel's opening.")
                 }
-                Status::Over(outcome) => {
-                    (None, ["You win.", "A draw.", "The machine wins."][outcome as usize])
-                }
+                Status::Over(outcome) => (None, outcome.news()),
                 _ => continue,
             };
             let cell = |square: Square| {

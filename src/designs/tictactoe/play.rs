@@ -9,7 +9,6 @@ use super::{image, judge, solver};
 use crate::designs::Design;
 use crate::error::{Error, Result, bad};
 use crate::targets::verilog;
-use crate::tools::folder::Files;
 use crate::tools::{Dialogue, Report};
 use crate::verify::Device;
 use crate::verify::verilator::Model;
@@ -64,14 +63,12 @@ pub fn play(
         }
         Some(design) => {
             let circuit = design.machine()?.circuit;
-            let (top, interface) = (circuit.name().to_owned(), circuit.interface().clone());
-            let model = Model {
-                origin: top.clone(),
-                verilog: verilog::emit(&circuit),
-                top,
-                interface,
-                data: Files::new(),
-            };
+            let model = Model::new(
+                "tictactoe.v".as_ref(),
+                verilog::emit(&circuit),
+                circuit.name(),
+                circuit.interface(),
+            );
             let mut simulator = model.start()?;
             Box::new(move |board| {
                 let outputs =
@@ -102,9 +99,7 @@ pub fn play(
     }
     let (mut report, outcome) = (Report::default(), game.board().outcome());
     report.say(game.board().drawing());
-    report.say(outcome.map_or("The game is unfinished.", |outcome| {
-        ["You win.", "A draw.", "The machine wins."][outcome as usize]
-    }));
+    report.say(outcome.map_or("The game is unfinished.", |outcome| outcome.news()));
     report
         .set("moves", &game.moves)
         .set("board", game.board().to_string())

@@ -78,6 +78,11 @@ impl Outcome {
     pub fn name(self) -> &'static str {
         ["loss", "draw", "win"][self as usize]
     }
+
+    /// As it is told to the human.
+    pub fn news(self) -> &'static str {
+        ["You win.", "A draw.", "The machine wins."][self as usize]
+    }
 }
 
 /// What a pattern means once the starter is known.

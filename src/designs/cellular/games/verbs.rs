@@ -183,7 +183,7 @@ impl Game {
         let (ahead, behind) = self.parameters();
         match self.kind {
             Kind::Takeaway => format!(
-                "{x} tokens, the top ones last: {} (# is black). {y} matches.\nWith m matches take {ahead}(m-1) to {ahead}m+{} tokens, or all that are left.",
+                "{x} tokens, the top ones last: {} (# is black). {y} matches.\nWith m matches take from {ahead}*(m-1) to {ahead}*m+{} tokens, or all if there are too few.",
                 drawn(&self.line.window(((x - 59).max(1), x))),
                 last + behind
             ),

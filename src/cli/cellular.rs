@@ -1,102 +1,15 @@
-//! The verbs that only one design has.
+//! The verbs of the cellular automata and of their games.
 
 use std::path::PathBuf;
 
 use itertools::Itertools;
-use serde_json::{Value, json};
 
-use super::Ending;
 use super::shared::Shared;
-use crate::designs::automaton::{self, Game, Limits, Source, analysis};
 use crate::designs::cellular::find::{Quest, find};
 use crate::designs::cellular::{self, FARTHEST, Span, Start, diagram, games, patterns};
-use crate::designs::tictactoe::{self, Board, Cover, Player};
-use crate::designs::{Options, Purpose, table};
+use crate::designs::tictactoe::Player;
 use crate::error::{Result, bad, require};
-use crate::targets::rom::Placement;
-use crate::tools::folder::Manifest;
-use crate::tools::{Dialogue, Report, grouped, progress};
-use crate::verbs::Output;
-
-#[derive(clap::Subcommand)]
-pub enum TicTacToe {
-    #[command(flatten)]
-    Shared(Shared<tictactoe::Options>),
-    /// Show the machine's move, with each square's value and chance of winning
-    Move {
-        /// Nine of X (the human), O (the machine) and . in reading order
-        board: String,
-    },
-    /// Play against the machine in the terminal
-    Play {
-        /// Who starts
-        #[arg(long, default_value = "human", ignore_case = true)]
-        first: Player,
-        /// The square on which the wheel stops [default: at random]
-        #[arg(long, value_name = "SQUARE", value_parser = clap::value_parser!(u64).range(1..=9))]
-        wheel: Option<u64>,
-        /// Play against the Verilog, simulated in Verilator
-        #[arg(long)]
-        simulate: bool,
-        #[command(flatten)]
-        options: tictactoe::Options,
-    },
-    /// Write every line of play as HTML and CSV
-    Charts {
-        /// The folder to write [default: build/tictactoe/charts]
-        #[arg(short, long, value_name = "DIR")]
-        output: Option<PathBuf>,
-    },
-    /// Judge the dump of a burned chip, and name the fault that explains any damage
-    Audit {
-        /// The dump: binary, Intel HEX, S-record, Logisim or $readmemh
-        file: PathBuf,
-        /// The boards that must be answered
-        #[arg(long, default_value = "all", ignore_case = true)]
-        cover: Cover,
-        #[command(flatten)]
-        placement: Placement,
-    },
-    /// Search for the gates of the logic form, and print them as they are stored in the source
-    #[command(hide = true)]
-    Derive { cover: Cover, seed: u64, steps: u32 },
-}
-
-impl TicTacToe {
-    pub fn run(self, dialogue: &mut Dialogue) -> Result<Report> {
-        let mut report = Report::default();
-        match self {
-            Self::Shared(verb) => verb.run(),
-            Self::Move { board } => tictactoe::play::advise(board.parse::<Board>()?),
-            Self::Play { first, wheel, simulate, options } => {
-                let design = options.open(Purpose::Verilog)?;
-                tictactoe::play::play(
-                    dialogue,
-                    first,
-                    wheel.unwrap_or_else(|| fastrand::u64(1..=9)),
-                    simulate.then_some(&*design),
-                )
-            }
-            Self::Charts { output } => {
-                let (files, rows) = tictactoe::charts::charts()?;
-                report.say(format!("{} positions.", grouped(rows))).set("rows", rows);
-                let manifest = Manifest::new(tictactoe::Options::NAME, "charts", json!({}), Value::Null);
-                let mut charts = Output { manifest, files, report, place: "charts".into() };
-                charts.save(output.as_deref()).map(|_| charts.report)
-            }
-            Self::Audit { file, cover, placement } => tictactoe::audit::audit(&file, cover, placement),
-            Self::Derive { cover, seed, steps } => {
-                let bar = progress("annealing", Some(steps.into()));
-                report.say(
-                    tictactoe::derive::derive(cover, seed, steps.into(), || bar.inc(1))
-                        .to_string()
-                        .trim_end(),
-                );
-                Ok(report)
-            }
-        }
-    }
-}
+use crate::tools::{Dialogue, Report};
 
 fn span(text: &str) -> Result<Span> {
     let end = |text: &str| {
@@ -251,86 +164,6 @@ impl<const TRIANGLE: bool> Larsson<TRIANGLE> {
                 previous.unwrap_or((!TRIANGLE).into()),
                 output.as_deref(),
             ),
-        }
-    }
-}
-
-#[derive(clap::Subcommand)]
-pub enum Finite<S: Source> {
-    #[command(flatten)]
-    Shared(Shared<automaton::Options<S>>),
-    /// Decompose it: image sets, classes, height and holonomy groups
-    Analyze {
-        #[command(flatten)]
-        source: S,
-        #[command(flatten)]
-        wishes: analysis::Wishes,
-        #[command(flatten)]
-        limits: Limits,
-    },
-}
-
-impl<S: Source> Finite<S> {
-    pub(super) fn run(self) -> Result<Ending> {
-        match self {
-            Self::Shared(verb) => verb.run().map(Ending::from),
-            Self::Analyze { mut source, wishes, limits } => {
-                let (report, stopped) = analysis::analyze(&source.load(&limits)?.0, &limits, &wishes);
-                Ok(Ending(report, stopped))
-            }
-        }
-    }
-}
-
-#[derive(clap::Subcommand)]
-pub enum Tetris {
-    #[command(flatten)]
-    Finite(Finite<Game>),
-    /// Play in the terminal, with the cascade's coordinates in view
-    Play {
-        #[command(flatten)]
-        game: Game,
-        #[command(flatten)]
-        limits: Limits,
-    },
-}
-
-impl Tetris {
-    pub(super) fn run(self, dialogue: &mut Dialogue) -> Result<Ending> {
-        match self {
-            Self::Finite(verb) => verb.run(),
-            Self::Play { mut game, limits } => {
-                automaton::play::play(dialogue, &game.load(&limits)?.0, &limits).map(Ending::from)
-            }
-        }
-    }
-}
-
-#[derive(clap::Subcommand)]
-pub enum Table {
-    #[command(flatten)]
-    Shared(Shared<table::Options>),
-    /// Judge the dump of a burned chip, and name the fault that explains any damage
-    #[command(mut_arg("file", |file| file.required(true).index(1)))]
-    Audit {
-        #[command(flatten)]
-        table: table::File,
-        /// The dump: binary, Intel HEX, S-record, Logisim or $readmemh
-        #[arg(index = 2)]
-        dump: PathBuf,
-        /// Which of several chips it is, from 0 [default: the one that it is most like]
-        #[arg(long, value_name = "N")]
-        index: Option<usize>,
-        #[command(flatten)]
-        placement: Placement,
-    },
-}
-
-impl Table {
-    pub fn run(self) -> Result<Report> {
-        match self {
-            Self::Shared(verb) => verb.run(),
-            Self::Audit { table, dump, index, placement } => table.audit(&dump, index, placement),
         }
     }
 }
