@@ -1,6 +1,6 @@
 //! The cascade form: one module and one register for each level.
 //!
-//! Only what can be reached from reset is listed. Between two levels, sets are numbered afresh, which keeps the
+//! A level lists only what the levels above can ask. Between two levels, sets are numbered afresh, which keeps the
 //! buses narrow; below the last level each set is one state, and has that state's number.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,7 +16,7 @@ use super::limits::Limits;
 use super::skeleton::TOP;
 use crate::error::{Result, require};
 use crate::logic::{Builder, Circuit, Expr, Table, width_for};
-use crate::tools::{grouped, progress};
+use crate::tools::progress;
 
 /// What a level is ever asked.
 #[derive(Default)]
@@ -27,35 +27,31 @@ struct Level {
     actions: FxHashMap<(usize, Id, Id), Action>,
 }
 
-/// Takes every event from every tuple of coordinates that reset leads to, noting what each level is asked.
+/// Goes down the levels, noting all that each can be asked whatever the registers above it hold.
 fn explore(cascade: &Cascade, limits: &Limits) -> Result<Vec<Level>> {
-    let (events, bar) = (cascade.skeleton.images.automaton.events(), progress("exploring the cascade", None));
-    let mut levels = cascade.levels().map(|_| Level::default()).collect_vec();
-    let (mut seen, mut pending) = (FxHashSet::from_iter([cascade.lift(0)]), vec![cascade.lift(0)]);
-    while let Some(coordinates) = pending.pop() {
-        for event in 0..events {
-            let (mut old, mut new, mut next) = (TOP, TOP, coordinates.clone());
-            for (number, Level { down, actions }, tile) in
-                itertools::izip!(cascade.levels(), &mut levels, &mut next)
-            {
-                let mut below =
-                    |set, tile| *down.entry((set, tile)).or_insert_with(|| cascade.down(set, number, tile));
-                let before = std::mem::take(tile);
-                if cascade.skeleton.height(new) == number {
-                    let action = actions.entry((event, old, new));
-                    *tile = action.or_insert_with(|| cascade.action(number, old, new, event)).apply(before);
-                }
-                (old, new) = (below(old, before), below(new, *tile));
-            }
-            if seen.insert(next.clone()) {
-                pending.push(next);
-            }
+    let (skeleton, mut rows) = (&cascade.skeleton, 0);
+    let mut asked: FxHashSet<_> =
+        (0..skeleton.images.automaton.events()).map(|event| (event, TOP, TOP)).collect();
+    let bar = progress("laying out the cascade", Some(cascade.levels().count() as u64));
+    let level = |number: usize| {
+        let mut level = Level::default();
+        for (event, old, new) in std::mem::take(&mut asked) {
+            let action = cascade.action(number, old, new, event);
+            let degree = if skeleton.height(old) == number { cascade.tiles(old).len() } else { 1 };
+            let mut below =
+                |set, tile| *level.down.entry((set, tile)).or_insert_with(|| cascade.down(set, number, tile));
+            asked.extend(
+                (0..degree as u32).map(|tile| (event, below(old, tile), below(new, action.apply(tile)))),
+            );
+            level.actions.extend((skeleton.height(new) == number).then_some(((event, old, new), action)));
+            limits.rows(rows + level.down.len() + level.actions.len())?;
+            limits.memory(32 * asked.len())?;
         }
-        limits.rows(levels.iter().map(|level| level.down.len() + level.actions.len()).sum())?;
-        limits.memory(seen.len() * (8 * coordinates.len() + 64))?;
-        bar.set_message(grouped(seen.len()));
-    }
-    Ok(levels)
+        rows += level.down.len() + level.actions.len();
+        bar.inc(1);
+        Ok(level)
+    };
+    cascade.levels().map(level).collect()
 }
 
 /// The numbers of the sets on a bus.
@@ -143,10 +139,7 @@ fn module(
     if !permutations.is_empty() {
         let choice = builder.wire("permutation", action.slice(bits, choice_bits));
         let rows = (1..).zip(&permutations).flat_map(|(at, images): (u64, _)| {
-            (0..1 << bits)
-                .zip(images)
-                .filter(|(_, image)| **image < 1 << bits)
-                .map(move |(from, &to)| (at << bits | from, to.into()))
+            (0..).zip(images).map(move |(from, &to)| (at << bits | from, to.into()))
         });
         let permuted = builder.lookup(
             "permuted",
