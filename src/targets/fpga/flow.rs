@@ -54,8 +54,10 @@ fn steps(design: &str, project: &Project, board: &Board) -> Result<[Step; 3]> {
         ),
     };
     let placer = placer.find()?;
+    // A new Yosys leaves notes on the hierarchy as cells, which an old nextpnr tries to place.
     let script = format!(
-        "read_verilog {design}.v; synth_{} {options} -top {} -json netlist.json; write_verilog -noattr {}",
+        "read_verilog {design}.v; synth_{} {options} -top {}; delete t:$scopeinfo; write_json netlist.json; \
+         write_verilog -noattr {}",
         family.name(),
         project.top,
         gates_file(design)

@@ -36,21 +36,8 @@ pub struct Module {
 }
 
 /// The cells of the three families that have no memory.
-const STATELESS: [&str; 13] = [
-    "SB_LUT4",
-    "SB_CARRY",
-    "LUT",
-    "CCU2C",
-    "PFUMX",
-    "L6MUX21",
-    "MUX2",
-    "ALU",
-    "IBUF",
-    "OBUF",
-    "GND",
-    "VCC",
-    "$scopeinfo",
-];
+const STATELESS: [&str; 12] =
+    ["SB_LUT4", "SB_CARRY", "LUT", "CCU2C", "PFUMX", "L6MUX21", "MUX2", "ALU", "IBUF", "OBUF", "GND", "VCC"];
 
 impl Module {
     pub fn parse(json: &[u8], top: &str) -> Result<Self> {

@@ -132,7 +132,7 @@ fn map(circuit: &Circuit) -> Result<Module> {
         format!("GATE ZERO 0 Y=CONST0;\nGATE ONE 0 Y=CONST1;\n{}{library}", entry("BUF", 3, "A")),
     )?;
     let flatten = format!(
-        "read_verilog design.v; synth -flatten -noabc -nofsm -top {top}; dfflegalize -cell {REGISTER} x; write_rtlil flat.il"
+        "read_verilog design.v; synth -flatten -noabc -nofsm -top {top}; delete t:$scopeinfo; dfflegalize -cell {REGISTER} x; write_rtlil flat.il"
     );
     yosys.run(scratch.path(), ["-q", "-p", &flatten])?;
     scratch.write("wires.v", "module BUF(input A, output Y); assign Y = A; endmodule\nmodule ZERO(output Y); assign Y = 0; endmodule\nmodule ONE(output Y); assign Y = 1; endmodule\n")?;
