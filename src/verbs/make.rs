@@ -114,6 +114,7 @@ fn wire(
 }
 
 fn synthesize(design: &dyn Design, board: &Board, io: Io, report: &mut Report) -> Result<Files> {
+    rehearse(&design.machine()?, TESTBENCH)?;
     let (mut project, usage) = match io {
         Io::Pins => {
             let circuit = design.on_pins(board.pins.len())?.circuit;

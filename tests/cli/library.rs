@@ -47,6 +47,7 @@ fn a_wrong_circuit_is_never_written() {
         adder.build(lab.path("out")),
         adder.rom(None, lab.path("out")),
         adder.wiring(Style::Classic, None, lab.path("out")),
+        adder.fpga("icestick", Io::Pins, lab.path("out")),
     ] {
         assert!(matches!(result, Err(Error::Fault(_))) && !lab.path("out").exists());
     }

@@ -132,7 +132,11 @@ impl Design for Array {
             // One LUT for each cell. The shell's flip-flops take room of their own, and placement needs slack.
             let shell = (fit.luts + fit.flip_flops / 2).saturating_sub(self.width * 3 / 2);
             let room = (board.luts * 95 / 100).saturating_sub(shell);
-            report.say(format!("The board has room for about {room} cells.")).set("cells_per_board", room);
+            let limit =
+                if room > WIDEST { format!(", though --width stops at {WIDEST}") } else { String::new() };
+            report
+                .say(format!("The board has room for about {room} cells{limit}."))
+                .set("cells_per_board", room);
         }
         report
     }

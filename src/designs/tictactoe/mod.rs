@@ -24,8 +24,8 @@ use super::{Design, Form, Purpose, to_json};
 use crate::error::Result;
 use crate::targets::fpga::serial::Shell;
 use crate::targets::wiring::{Plan, Style};
-use crate::verify::Subject;
 use crate::verify::terminal::Conversation;
+use crate::verify::{Subject, rehearse};
 
 /// The boards on which the machine is promised to be right.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
@@ -95,6 +95,7 @@ impl Design for Machine {
     }
 
     fn wiring(&self, style: Style, chip: Option<&str>) -> Result<Plan> {
+        rehearse(&self.machine()?, 256)?;
         wiring::plan(*self, style, chip)
     }
 

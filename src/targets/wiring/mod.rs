@@ -27,7 +27,6 @@ pub use schematic::{GND, Part, Schematic, VCC, is_rail};
 pub enum Style {
     /// ROMs, with the 74HCT logic that they need
     #[default]
-    #[value(alias = "rom")]
     Classic,
     /// As few chips as can be (tic-tac-toe only)
     Minimal,
