@@ -25,7 +25,7 @@ module ca (
   assign row_o = row_q;
 endmodule
 
-// 1 generation(s) of rule 110 at once, with no clock.
+// One generation of rule 110, with no clock.
 // Bit 0 is the leftmost cell; the ends are joined.
 module ca_step (
     input  wire [63:0] row_i,

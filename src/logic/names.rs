@@ -1,6 +1,6 @@
 //! Identifiers that are safe in Verilog, in SystemVerilog and in the C++ that Verilator writes.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 /// The reserved words of IEEE 1800-2017, which include those of Verilog, and a few that tools add.
 const KEYWORDS: &str = "accept_on alias always always_comb always_ff always_latch and assert assign assume \
@@ -37,11 +37,13 @@ pub fn is_identifier(name: &str) -> bool {
 #[derive(Default)]
 pub struct Names {
     taken: HashSet<String>,
+    /// The last number given to each stem.
+    copies: HashMap<String, usize>,
 }
 
 impl Names {
     pub fn reserving<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
-        Self { taken: names.into_iter().map(str::to_lowercase).collect() }
+        Self { taken: names.into_iter().map(str::to_lowercase).collect(), ..Self::default() }
     }
 
     /// An unused identifier as close to `text` as possible.
@@ -53,9 +55,9 @@ impl Names {
         if !is_identifier(&stem) {
             stem = format!("sig_{stem}").trim_end_matches('_').into();
         }
-        let (mut name, mut copy) = (stem.clone(), 1);
+        let (mut name, copy) = (stem.clone(), self.copies.entry(stem.to_lowercase()).or_insert(1));
         while !self.taken.insert(name.to_lowercase()) {
-            copy += 1;
+            *copy += 1;
             name = format!("{stem}_{copy}");
         }
         name
