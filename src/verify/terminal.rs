@@ -144,3 +144,21 @@ fn parse_answer(ports: &[Port], text: &str) -> Option<Vec<u64>> {
     }
     Some(vector)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shell_that_never_stops_printing_is_caught() {
+        let interface = crate::targets::fpga::serial::interface();
+        // At ten cycles to a bit, a line that changes with every bit sends U for ever.
+        let mut levels = (0..).map(|cycle: u64| cycle / 10 % 2);
+        let mut shell = |inputs: &Vectors| {
+            Ok(Vectors::from_numbers(&interface.outputs, levels.by_ref().take(inputs.len())))
+        };
+        let fault =
+            Terminal::new(10 * BAUD).press(&mut Exam::new(&mut shell, &interface, 1), "").unwrap_err();
+        assert!(fault.to_string().contains("never stops printing"), "{fault}");
+    }
+}

@@ -69,6 +69,8 @@ fn the_bare_machine_is_clockless_and_one_flipped_lut_bit_is_caught() {
             .contains("FAILED. On the board")
     });
     assert!(caught);
+    lab.write("tictactoe.bin", &bitstream[..bitstream.len() / 2]);
+    lab.says(1, "tictactoe verify --from .", "The bitstream is damaged");
 }
 
 #[test]

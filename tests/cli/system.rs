@@ -70,6 +70,11 @@ fn a_missing_tool_and_a_wrong_override_are_told_apart() {
         command.env(variable, value);
         assert!(printed(command, 3).contains(words));
     }
+    lab.write("old", "#!/bin/sh\necho Verilator 4.038 2020-07-11\n");
+    lab.tool("chmod +x old");
+    let mut command = lab.command("ca verify");
+    command.env("VERILATOR", lab.path("old"));
+    assert!(printed(command, 3).contains("is too old"));
     let verilator = lab.json(0, "doctor")["tools"][0].clone();
     assert!(
         verilator["version"].as_str().unwrap().starts_with("Verilator 5")

@@ -51,6 +51,12 @@ fn swapped_wires_a_flipped_bit_and_a_loose_wire_are_caught() {
     image[0x101 | 0x10 << 9] ^= 1;
     lab.write("tictactoe.bin", image);
     lab.says(1, "tictactoe verify --from .", "X...O...X");
+    let whole = lab.text("wiring.csv");
+    for (reference, words) in [("U1", "The ROM U1 is missing"), ("D1", "D1 is missing")] {
+        lab.write("wiring.csv", whole.replace(&format!(",{reference},"), &format!(",{reference}00,")));
+        lab.says(1, "tictactoe verify --from .", words);
+    }
+    lab.write("wiring.csv", whole);
     lab.edit("wiring.csv", "X1,U1,", ",U1,");
     lab.says(1, "tictactoe verify --from .", "U1 pin 12 (A0) floats");
 }

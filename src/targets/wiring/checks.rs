@@ -223,6 +223,11 @@ mod tests {
         says("U1 pin 4 (2Y) and U1 pin 6 (3Y) both drive OUT", |plan| rewire(plan, "U1", 6, "OUT"));
         says("is an output, but is tied to GND", |plan| rewire(plan, "U1", 6, GND));
         says("U1 pin 14 (VCC) must go to VCC", |plan| rewire(plan, "U1", 14, ""));
+        says("U1 pin 7 (GND) must go to GND", |plan| rewire(plan, "U1", 7, ""));
+        says("U2 pin 26 (NC) must be left open", |plan| {
+            rom(plan);
+            rewire(plan, "U2", 26, GND);
+        });
         says("would source 6.0 mA", |plan| drop(plan.lamp("OUT")));
         says("needs a resistor", |plan| drop(plan.place(Kind::Led, [("A", "MID"), ("K", GND)])));
         says("can short", |plan| drop(plan.place(Kind::Button, [("1", VCC), ("2", GND)])));
