@@ -66,10 +66,7 @@ impl Design {
 
     /// Writes ROM images for `chip`, or else for the smallest chip that fits.
     pub fn rom(&self, chip: Option<&str>, folder: impl AsRef<Path>) -> Result<Report> {
-        self.write(
-            Job::Rom(Placement { chip: chip.map(String::from), ..Placement::default() }),
-            folder.as_ref(),
-        )
+        self.write(Job::Rom(Placement::on(chip)), folder.as_ref())
     }
 
     /// Writes a wire list, a parts list, a KiCad netlist, a building guide and any ROM images.

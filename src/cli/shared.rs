@@ -164,7 +164,7 @@ impl Checks {
                 Job::fpga(self.board.as_deref().unwrap_or(BOARD), self.io.unwrap_or_default())?
             }
             Level::Wiring => Job::wiring(self.style.unwrap_or_default(), self.chip.clone()),
-            Level::Rom => Job::Rom(Placement { chip: self.chip.clone(), ..Placement::default() }),
+            Level::Rom => Job::Rom(Placement::on(self.chip.as_deref())),
         };
         require!(
             self.agrees(&job)?,

@@ -84,6 +84,11 @@ impl Interface {
         self.outputs.iter().map(|port| port.width).sum()
     }
 
+    /// The clock if there is one, the inputs, then the outputs.
+    pub fn ports(&self) -> Vec<Port> {
+        [self.clock_and_inputs(), self.outputs.clone()].concat()
+    }
+
     /// The inputs, after the clock if there is one.
     pub fn clock_and_inputs(&self) -> Vec<Port> {
         self.clocked.then(|| Port::new(Self::CLOCK, 1)).into_iter().chain(self.inputs.clone()).collect()

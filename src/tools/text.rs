@@ -20,9 +20,13 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+pub fn read_text(path: &Path) -> Result<String> {
+    Ok(decode(&read_bytes(path)?))
+}
+
 /// Reads a text file and parses it, naming the file in any complaint.
 pub fn parse_file<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-    parse(&decode(&read_bytes(path)?)).map_err(|error| error.at(path.display()))
+    parse(&read_text(path)?).map_err(|error| error.at(path.display()))
 }
 
 /// Text with `\n` line ends and no byte-order mark, from UTF-8, marked UTF-16 or Latin-1.

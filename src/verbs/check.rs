@@ -7,14 +7,14 @@ use itertools::Itertools;
 
 use super::{Job, Stored, make, word};
 use crate::designs::Design;
-use crate::error::{Error, Result, bad, require};
+use crate::error::{Error, Result, require};
 use crate::logic::{Interface, Vectors};
 use crate::targets::fpga::{Board, Family, Io, gates_file, serial};
 use crate::targets::rom::{Chip, Layout, Placement, stems};
 use crate::targets::wiring::{self, Kind, Panel, Schematic};
 use crate::tools::cache::Scratch;
 use crate::tools::folder;
-use crate::tools::text::{decode, parse_file, read_bytes};
+use crate::tools::text::{parse_file, read_bytes, read_text};
 use crate::tools::{Report, progress, warn};
 use crate::verify::rom::{Roms, compare_formats, read_back};
 use crate::verify::terminal::Terminal;
@@ -220,21 +220,22 @@ fn check_project(
         }
     };
     let (name, family) = (design.name(), board.family);
-    let text = |path: &Path| read_bytes(path).map(|bytes| decode(&bytes));
-    let path = folder.join(match level {
-        Level::Gate => gates_file(name),
-        Level::Bitstream => family.bitstream(name),
-        _ => format!("{name}.v"),
-    });
-    let verilog = match level {
-        Level::Gate => fpga::with_cell_models(&text(&path)?, &top, family)?,
-        Level::Bitstream => {
-            let pcf = text(&folder.join(family.constraints(name)))?;
-            fpga::decompile(&read_bytes(&path)?, &pcf, board, &top, &interface)?
+    let (path, verilog);
+    match level {
+        Level::Gate => {
+            path = folder.join(gates_file(name));
+            verilog = fpga::with_cell_models(&read_text(&path)?, &top, family)?;
         }
-        Level::Rtl => text(&path)?,
-        Level::Wiring | Level::Rom => return Err(bad!("an FPGA has no level {}", word(level))),
-    };
+        Level::Bitstream => {
+            path = folder.join(family.bitstream(name));
+            let pcf = read_text(&folder.join(family.constraints(name)))?;
+            verilog = fpga::decompile(&read_bytes(&path)?, &pcf, board, &top, &interface)?;
+        }
+        _ => {
+            path = folder.join(format!("{name}.v"));
+            verilog = read_text(&path)?;
+        }
+    }
     let model = Model::new(&path, verilog, &top, &interface);
     simulate(&model, &judge, vcd, |inputs, shown| model.waveform(inputs, shown))
 }

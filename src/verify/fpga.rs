@@ -45,7 +45,7 @@ pub fn decompile(
     let words = lines(pcf, '#').map(|(_, line)| line.split_whitespace().collect_vec());
     let pins: HashMap<&str, &str> =
         words.filter_map(|words| words.last_chunk().map(|&[signal, pin]| (signal, pin))).collect();
-    let ports = [interface.clock_and_inputs(), interface.outputs.clone()].concat();
+    let ports = interface.ports();
     let place = |(port, at): (&Port, usize)| {
         let signal = port.bit_name(at);
         let pin = pins.get(&*signal).filter(|pin| pin.chars().all(|c| c.is_ascii_alphanumeric()));

@@ -48,7 +48,7 @@ impl Model {
     /// The Verilog in a file, with each file that it names in quotes, as for `$readmemh` or an include. These
     /// are looked for beside it, then in the working folder.
     pub fn read(path: &Path, top: &str, interface: &Interface) -> Result<Self> {
-        let mut model = Self::new(path, text::decode(&text::read_bytes(path)?), top, interface);
+        let mut model = Self::new(path, text::read_text(path)?, top, interface);
         let mut unread = vec![model.verilog.clone()];
         while let Some(verilog) = unread.pop() {
             for line in verilog.lines() {
@@ -57,7 +57,7 @@ impl Model {
                         .into_iter()
                         .find(|file| file.is_file());
                     if let Some(file) = found.filter(|_| !model.data.contains_key(name)) {
-                        let content = text::decode(&text::read_bytes(&file)?);
+                        let content = text::read_text(&file)?;
                         unread.extend(line.contains("`include").then(|| content.clone()));
                         model.data.insert(name.into(), content.into());
                     }

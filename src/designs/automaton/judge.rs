@@ -25,7 +25,7 @@ fn after(automaton: &Automaton, state: State, input: &[u64]) -> State {
 fn run(automaton: &Automaton, exam: &mut Exam, script: &[Input]) -> Result<()> {
     let (ports, mut state) = (&exam.interface.inputs, 0);
     exam.check(&Vectors::of(ports, script), |input, output| {
-        let before = std::mem::replace(&mut state, 0);
+        let before = state;
         state = after(automaton, before, input);
         (output[0] != u64::from(state)).then(|| {
             format!(

@@ -19,7 +19,7 @@ use super::{Design, Form, Purpose, to_json};
 use crate::error::{Result, bad, require};
 use crate::targets::rom::{Layout, Placement, read};
 use crate::tools::Report;
-use crate::tools::text::{decode, read_bytes};
+use crate::tools::text::read_text;
 use crate::verify::Subject;
 use crate::verify::audit::Audit;
 use truth::Outputs;
@@ -42,7 +42,7 @@ pub struct File {
 impl File {
     fn load(&self) -> Result<(Truth, String)> {
         let path = self.file.as_deref().ok_or_else(|| bad!("name the table's FILE after the verb"))?;
-        let text = decode(&read_bytes(path)?);
+        let text = read_text(path)?;
         Ok((parse(&text, self.inputs).map_err(|error| error.at(path.display()))?, text))
     }
 

@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::logic::Netlist;
 use crate::seeded;
+use crate::tools::text::decode;
 use crate::verify::examine;
 
 /// Each row's outputs as 0, 1 and -, or the complaint. It must be the same however the file was saved.

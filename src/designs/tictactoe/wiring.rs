@@ -76,8 +76,7 @@ fn burn(
     address: &[String],
     data: &[String],
 ) -> Result<()> {
-    let layout =
-        Layout::new(&Placement { chip: chip.map(String::from), ..Placement::default() }, address.len())?;
+    let layout = Layout::new(&Placement::on(chip), address.len())?;
     plan.rom(layout.chip, address, data, layout.images(&Netlist::new(circuit).columns()).concat());
     Ok(())
 }

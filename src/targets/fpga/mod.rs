@@ -71,7 +71,7 @@ impl Project {
         places: Vec<(String, String)>,
     ) -> Self {
         let clock = interface.clocked.then(|| ("on-board clock".to_owned(), board.clock.clone()));
-        let ports = [interface.clock_and_inputs(), interface.outputs.clone()].concat();
+        let ports = interface.ports();
         let mut places = clock.into_iter().chain(places);
         let pins = Port::bits(&ports).zip(&mut places);
         let pins = pins.map(|((port, at), (header, pin))| Pin {

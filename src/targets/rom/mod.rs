@@ -31,6 +31,13 @@ pub struct Placement {
     pub data_order: Vec<usize>,
 }
 
+impl Placement {
+    /// With the lines in their own order.
+    pub fn on(chip: Option<&str>) -> Self {
+        Self { chip: chip.map(String::from), ..Self::default() }
+    }
+}
+
 /// A placement that has been checked. Address lines that the design does not use change nothing, so a
 /// larger chip holds mirrored copies.
 pub struct Layout {

@@ -12,7 +12,7 @@ use itertools::Itertools;
 pub use expression::slice;
 pub use testbench::testbench;
 
-use crate::logic::{Circuit, Expr, Instance, Interface, Item, Op, Port};
+use crate::logic::{Circuit, Expr, Instance, Interface, Item, Op};
 use crate::tools::text::printable;
 use expression::show;
 
@@ -127,7 +127,7 @@ fn instantiate(instance: &Instance) -> String {
         .map(|(port, wire)| format!("  wire {}{wire};\n", range(port.width * count)));
     let clock = ports.clocked.then(|| Interface::CLOCK.to_owned());
     let values = clock.into_iter().chain(inputs.iter().map(show)).chain(outputs.iter().cloned());
-    let all: Vec<Port> = [ports.clock_and_inputs(), ports.outputs.clone()].concat();
+    let all = ports.ports();
     let connections =
         all.iter().zip(values).map(|(port, value)| format!("      .{}({value})", port.name)).join(",\n");
     format!(

@@ -76,7 +76,7 @@ fn roms(
 ) -> Result<Vec<String>> {
     let netlist = Netlist::new(circuit);
     let registers = netlist.register_bits();
-    let placement = Placement { chip: chip.map(String::from), ..Placement::default() };
+    let placement = Placement::on(chip);
     let layout = Layout::new(&placement, inputs.len() + registers)?;
     let mut columns = netlist.columns();
     let next_columns = columns.split_off(outputs.len());

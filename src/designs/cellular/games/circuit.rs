@@ -55,13 +55,7 @@ fn takeaway(player: &Player) -> Result<Circuit> {
         builder.wire("first", floored(&heap, &back)),
         builder.wire("last", floored(&(&heap + number(ahead)), &slope)),
     );
-    let [found, column, base] = builder.instance(
-        "search",
-        &search(player, row.width(), bits)?,
-        &[&row, &y, &first, &last],
-        ["found", "column", "base"],
-    );
-    let wins = builder.wire("wins", found & !&fault);
+    let [wins, column, base] = find_win(&mut builder, player, [&row, &y, &first, &last], &fault)?;
     let taken = builder.wire("taken", heap - column - base.resize(bits) * number(ahead));
     builder.output("wins_o", wins.clone());
     builder.output("take_tokens_o", taken.resize(x.width()).only_if(&wins));
@@ -90,13 +84,7 @@ fn triangle(player: &Player) -> Result<Circuit> {
     let number = |value: usize| Expr::constant(bits, value as u64);
     let first = builder.wire("first", x.resize(bits) + number(before - left) - h.resize(bits));
     let last = builder.wire("last", x.resize(bits) + number(before + right));
-    let [found, column, base] = builder.instance(
-        "search",
-        &search(player, row.width(), bits)?,
-        &[&row, &y, &first, &last],
-        ["found", "column", "base"],
-    );
-    let wins = builder.wire("wins", found & !&fault);
+    let [wins, column, base] = find_win(&mut builder, player, [&row, &y, &first, &last], &fault)?;
     let place = builder.wire("place", column - number(before));
     builder.output("wins_o", wins.clone());
     builder.output("x_o", place.resize(width_for((cells + right).max(rows + left - 1)) + 1).only_if(&wins));
@@ -112,6 +100,14 @@ fn exceeds(limits: [(&Expr, usize); 3]) -> impl Iterator<Item = Expr> {
         .into_iter()
         .filter(|(bus, most)| most + 1 < 1 << bus.width())
         .map(|(bus, most)| bus.like(most as u64).less_than(bus))
+}
+
+/// Adds the search. Gives whether there is a winning move, its column, and the row of its base.
+fn find_win(builder: &mut Builder, player: &Player, inputs: [&Expr; 4], fault: &Expr) -> Result<[Expr; 3]> {
+    let [row, _, first, _] = inputs;
+    let search = search(player, row.width(), first.width())?;
+    let [found, column, base] = builder.instance("search", &search, &inputs, ["found", "column", "base"]);
+    Ok([builder.wire("wins", found & !fault), column, base])
 }
 
 fn search(player: &Player, columns: usize, bits: usize) -> Result<Circuit> {
