@@ -27,6 +27,7 @@ mod formats;
 mod fuzz;
 mod logic;
 mod minimize;
+mod prover;
 mod solvers;
 mod spec;
 mod targets;

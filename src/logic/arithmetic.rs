@@ -70,7 +70,7 @@ impl Graph {
     }
 
     /// The sum, and the carry out of its highest bit.
-    fn add_with_carry(
+    pub fn add_with_carry(
         &mut self,
         a: &[Literal],
         b: &[Literal],

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::circuit::Module;
-use super::{Binary, Case, Circuit, Expr, Instance, Interface, Item, Op, Port, Table, Update, is_identifier};
+use super::{
+    Binary, Case, Circuit, Control, Expr, Instance, Interface, Item, Op, Port, Table, Update, is_identifier,
+};
 use crate::base::{Result, error, invalid};
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -105,6 +107,12 @@ impl Builder {
         }
     }
 
+    /// Adds an input port with all that is known of it.
+    pub(super) fn port(&mut self, port: &Port) -> Expr {
+        self.module.interface.inputs.push(port.clone());
+        self.declare(&port.name, port.width)
+    }
+
     /// Names a value, unless it is a constant or has a name already.
     pub(crate) fn name(&mut self, name: &str, value: Expr) -> Expr {
         match value.op() {
@@ -191,9 +199,10 @@ impl Builder {
         self.declare(name, width)
     }
 
-    /// Has a register take `next` at every edge.
-    pub(super) fn load(&mut self, name: &str, next: Expr) {
-        self.add(Item::Update(Update { name: name.into(), reset: None, enable: Expr::constant(1, 1), next }));
+    /// Has a register take `next` at every edge at which none of its `controls` is active.
+    pub(super) fn load(&mut self, name: &str, next: Expr, controls: Vec<Control>) {
+        let enable = Expr::constant(1, 1);
+        self.add(Item::Update(Update { name: name.into(), reset: None, enable, next, controls }));
     }
 
     /// Gives a register the behaviour that [`Update`] describes.
@@ -202,7 +211,13 @@ impl Builder {
         if width != Some(reset.width()) || width != Some(next.width()) || enable.width() != 1 {
             self.note(Mistake::Misfit(name.into()));
         }
-        self.add(Item::Update(Update { name: name.into(), reset: Some(reset), enable, next }));
+        self.add(Item::Update(Update {
+            name: name.into(),
+            reset: Some(reset),
+            enable,
+            next,
+            controls: Vec::new(),
+        }));
     }
 
     /// One copy of `circuit`, whose outputs become the signals named in `outputs`. Clock and reset are
@@ -249,7 +264,7 @@ impl Builder {
     fn reset(&mut self) -> Expr {
         if !self.module.interface.is_clocked() {
             self.module.interface.clock = Some(Interface::CLOCK.into());
-            self.module.interface.inputs.insert(0, Port::new(Interface::RESET, 1));
+            self.module.interface.inputs.insert(0, Port::own_reset(Interface::RESET));
             self.declare(Interface::RESET, 1);
         }
         Expr::signal(Interface::RESET, 1)

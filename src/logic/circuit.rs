@@ -67,6 +67,16 @@ pub struct Update {
     pub reset: Option<Expr>,
     pub enable: Expr,
     pub next: Expr,
+    pub controls: Vec<Control>,
+}
+
+/// An asynchronous set or reset. While `active` is 1, a register holds `value`, whatever the clock does. No two
+/// controls of one register are active together.
+#[derive(Debug)]
+pub struct Control {
+    /// A signal of one bit, or its complement.
+    pub active: Expr,
+    pub value: Vec<bool>,
 }
 
 /// `count` copies of `circuit` side by side. Copy `k` has the `k`th slice of every bus.
@@ -92,7 +102,10 @@ impl Item {
                 let arms = case.arms.iter().flat_map(|(label, value)| [label, value]);
                 arms.chain([&case.selector, &case.default]).collect()
             }
-            Self::Update(update) => update.reset.iter().chain([&update.enable, &update.next]).collect(),
+            Self::Update(update) => {
+                let controls = update.controls.iter().map(|control| &control.active);
+                update.reset.iter().chain([&update.enable, &update.next]).chain(controls).collect()
+            }
             Self::Instance(instance) => instance.inputs.iter().collect(),
         };
         std::iter::from_fn(move || pending.pop().inspect(|expr| pending.extend(expr.operands())))

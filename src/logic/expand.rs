@@ -22,7 +22,7 @@ impl Graph {
     }
 
     /// A graph with the same sources and sinks. `add` puts each other node into it, given the operands there.
-    pub(super) fn rebuilt(&self, mut add: impl FnMut(&mut Self, usize, &[Literal]) -> Literal) -> Self {
+    pub fn rebuilt(&self, mut add: impl FnMut(&mut Self, usize, &[Literal]) -> Literal) -> Self {
         let mut graph = Self::default();
         let mut sources = graph.add_inputs(self.inputs().len());
         sources.extend(self.registers.iter().map(|register| graph.add_register(register.initial)));

@@ -76,7 +76,14 @@ impl<'a> Flattener<'a> {
             let reset = self.bus(reset);
             next = self.graph.select(self.signals[Interface::RESET][0], &next, &reset);
         }
-        self.graph.set_next(self.registers[&*update.name], &next);
+        let first = self.registers[&*update.name];
+        self.graph.set_next(first, &next);
+        for control in &update.controls {
+            let active = self.bus(&control.active)[0];
+            for (register, &value) in self.graph.registers[first..].iter_mut().zip(&control.value) {
+                *(if value { &mut register.set } else { &mut register.clear }) = active;
+            }
+        }
     }
 
     fn add_instance(&mut self, instance: &'a Instance) {

@@ -102,12 +102,18 @@ pub struct Lookup {
 }
 
 /// One bit of state. At each rising edge of the clock, `now` takes the value of `next`.
+///
+/// `clear` and `set` are its asynchronous controls. While one is 1, the bit is 0 or 1 at once, whatever the clock does,
+/// and it keeps that value afterwards. They are never 1 together. Evaluating, embedding and rebuilding a graph
+/// leave them out, so lower them first with [`Graph::sampled`], or carry them along with [`Graph::opened`].
 #[derive(Clone, Copy, Debug)]
 pub struct Register {
     pub now: Literal,
     pub next: Literal,
     /// Its value at power-up.
     pub initial: bool,
+    pub clear: Literal,
+    pub set: Literal,
 }
 
 /// Gates are hashed: asking twice for the same gate gives one node, and constants are folded away.
@@ -192,7 +198,7 @@ impl Graph {
     /// Adds a register that keeps its value until its `next` is set. Gives its present value.
     pub fn add_register(&mut self, initial: bool) -> Literal {
         let now = self.push(Node::Source);
-        self.registers.push(Register { now, next: now, initial });
+        self.registers.push(Register { now, next: now, initial, clear: Literal::FALSE, set: Literal::FALSE });
         now
     }
 
@@ -255,12 +261,16 @@ impl Graph {
 
     /// Adds the gates of `other`, with `sources` in place of its own. Gives what its sinks have become.
     pub fn embed(&mut self, other: &Self, sources: &[Literal]) -> Vec<Literal> {
-        let sinks = other.sinks();
+        self.embed_cone(other, sources, &other.sinks())
+    }
+
+    /// The same for any `sinks` of `other`, and only the gates that those need.
+    pub fn embed_cone(&mut self, other: &Self, sources: &[Literal], sinks: &[Literal]) -> Vec<Literal> {
         let mut names = vec![Literal::FALSE; other.nodes.len()];
         for (own, &given) in other.sources().iter().zip(sources) {
             names[own.node()] = given;
         }
-        for node in other.cone(&sinks).ones() {
+        for node in other.cone(sinks).ones() {
             match other.nodes[node] {
                 Node::And([a, b]) => names[node] = self.and(a.renamed(&names), b.renamed(&names)),
                 Node::Xor([a, b]) => names[node] = self.xor(a.renamed(&names), b.renamed(&names)),
@@ -273,11 +283,12 @@ impl Graph {
                 Node::False | Node::Source | Node::Data { .. } => {}
             }
         }
-        renamed(&sinks, &names)
+        renamed(sinks, &names)
     }
 
     /// Adds all of `other`, its registers too, with `inputs` in place of its own. Gives its outputs.
     pub fn instantiate(&mut self, other: &Self, inputs: &[Literal]) -> Vec<Literal> {
+        assert!(!other.has_controls(), "asynchronous controls must be lowered first");
         let first = self.registers.len();
         let mut sources = inputs.to_vec();
         sources.extend(other.registers.iter().map(|register| self.add_register(register.initial)));

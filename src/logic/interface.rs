@@ -12,11 +12,28 @@ pub struct Port {
     /// What people call each bit, lowest first; empty if the port's own name will do.
     #[serde(skip)]
     pub labels: Vec<String>,
+    /// How it resets the circuit, if it is such an input.
+    #[serde(skip)]
+    pub reset: Option<Reset>,
+}
+
+/// An input of one bit that forces registers to fixed values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reset {
+    /// The level at which it does so.
+    pub active: bool,
+    /// Whether it acts without waiting for the clock.
+    pub is_asynchronous: bool,
 }
 
 impl Port {
     pub fn new(name: &str, width: usize) -> Self {
-        Self { name: name.into(), width, labels: Vec::new() }
+        Self { name: name.into(), width, labels: Vec::new(), reset: None }
+    }
+
+    /// The reset of our own circuits: a clock edge while it is 0 brings back the start state.
+    pub fn own_reset(name: &str) -> Self {
+        Self { reset: Some(Reset { active: false, is_asynchronous: false }), ..Self::new(name, 1) }
     }
 
     /// One bit as Verilog and constraint files name it.
@@ -98,8 +115,13 @@ impl Interface {
 
     /// With our clock, and our reset as the first input.
     pub fn with_reset(mut inputs: Vec<Port>, outputs: Vec<Port>) -> Self {
-        inputs.insert(0, Port::new(Self::RESET, 1));
+        inputs.insert(0, Port::own_reset(Self::RESET));
         Self { clock: Some(Self::CLOCK.into()), inputs, outputs }
+    }
+
+    /// The resets, each with the place of its bit among the inputs.
+    pub fn resets(&self) -> impl Iterator<Item = (usize, Reset)> {
+        Port::places(&self.inputs).filter_map(|(port, place)| Some((place, port.reset?)))
     }
 
     pub fn is_clocked(&self) -> bool {

@@ -2,6 +2,7 @@
 //! for machines.
 
 mod arithmetic;
+mod asynchronous;
 pub mod bits;
 mod builder;
 mod circuit;
@@ -13,17 +14,20 @@ mod fold;
 mod graph;
 mod interface;
 mod names;
+mod prune;
 mod raise;
 mod simulate;
 mod table;
+mod taint;
 mod vectors;
 
+pub use asynchronous::Edges;
 pub use builder::{Builder, Mistake};
-pub use circuit::{Case, Circuit, Instance, Item, Update};
+pub use circuit::{Case, Circuit, Control, Instance, Item, Update};
 pub use cut::Cut;
 pub use expr::{Binary, Expr, Op, Reduce};
-pub use graph::{Graph, Literal, Lut, Node};
-pub use interface::{Interface, Port};
+pub use graph::{Graph, Literal, Lut, Node, Register};
+pub use interface::{Interface, Port, Reset};
 pub use names::{Names, active_low, is_identifier};
 pub use simulate::{Response, Simulator, rows_of};
 pub use table::Table;

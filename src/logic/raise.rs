@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::{Builder, Circuit, Expr, Graph, Interface, Literal, Names, Node, Port, Table};
+use super::{
+    Builder, Circuit, Control, Expr, Graph, Interface, Literal, Names, Node, Op, Port, Register, Table,
+};
 use crate::base::Result;
 
 /// An expression of more gates gets a wire of its own, so that it fits on a line or two.
@@ -23,6 +26,13 @@ impl Value {
     fn named(signal: Expr) -> Self {
         Self { inverted: !&signal, plain: signal, gates: 0 }
     }
+}
+
+/// Register bits that have the same asynchronous controls, and so can share an `always` block.
+struct Bank {
+    name: String,
+    controls: Vec<Literal>,
+    bits: Vec<Register>,
 }
 
 struct Raiser {
@@ -45,8 +55,8 @@ impl Circuit {
             boundary: boundary(name)?,
             values: vec![Value::named(Expr::constant(1, 0)); graph.nodes().len()],
         };
-        let state = raiser.names.fresh("state_q");
-        raiser.add_sources(interface, graph, &state);
+        let banks = raiser.banks(graph);
+        raiser.add_sources(interface, graph, &banks);
         raiser.add_gates(graph);
         for (port, low) in Port::places(&interface.outputs) {
             let bits =
@@ -54,10 +64,8 @@ impl Circuit {
             let bits = raiser.labelled(port, bits);
             raiser.builder.output(&port.name, Expr::concat(bits.into_iter().rev()));
         }
-        if !graph.registers.is_empty() {
-            raiser.builder.load(&state, raiser.bus(&graph.sinks()[graph.outputs.len()..]));
-        }
-        for port in interface.inputs.iter().chain(&interface.outputs) {
+        banks.iter().for_each(|bank| raiser.add_update(bank));
+        for port in &interface.outputs {
             raiser.builder.label(&port.name, port.labels.clone());
         }
         raiser.builder.build()
@@ -76,20 +84,46 @@ fn boundary(name: &str) -> Result<Circuit> {
 }
 
 impl Raiser {
-    fn add_sources(&mut self, interface: &Interface, graph: &Graph, state: &str) {
+    fn banks(&mut self, graph: &Graph) -> Vec<Bank> {
+        let mut by_controls: IndexMap<Vec<Literal>, Vec<Register>> = IndexMap::new();
+        for register in &graph.registers {
+            by_controls.entry(register.controls().sorted().collect()).or_default().push(*register);
+        }
+        let banks = by_controls.into_iter();
+        banks.map(|(controls, bits)| Bank { name: self.names.fresh("state_q"), controls, bits }).collect()
+    }
+
+    fn add_sources(&mut self, interface: &Interface, graph: &Graph, banks: &[Bank]) {
         self.builder.clock(interface.clock.as_deref());
+        let mut sources = graph.inputs().to_vec();
         let mut bits = Vec::new();
         for port in &interface.inputs {
-            let own = self.builder.input(&port.name, port.width).bits();
+            let own = self.builder.port(port).bits();
             bits.extend(self.labelled(port, own));
         }
-        if !graph.registers.is_empty() {
-            let initial = graph.registers.iter().map(|register| register.initial).collect();
-            bits.extend(self.builder.preset_register(state, initial).bits());
+        for bank in banks {
+            let initial = bank.bits.iter().map(|register| register.initial).collect();
+            sources.extend(bank.bits.iter().map(|register| register.now));
+            bits.extend(self.builder.preset_register(&bank.name, initial).bits());
         }
-        for (source, bit) in graph.sources().into_iter().zip(bits) {
+        for (source, bit) in sources.into_iter().zip(bits) {
             self.values[source.node()] = Value::named(bit);
         }
+    }
+
+    fn add_update(&mut self, bank: &Bank) {
+        let mut controls = Vec::new();
+        for &literal in &bank.controls {
+            let mut active = self.bit(literal);
+            let signal = if let Op::Not(inner) = active.op() { inner } else { &active };
+            if !matches!(signal.op(), Op::Signal { .. }) {
+                active = self.builder.wire(&self.names.fresh("reset"), active);
+            }
+            controls
+                .push(Control { active, value: bank.bits.iter().map(|bit| bit.set == literal).collect() });
+        }
+        let next = bank.bits.iter().map(|register| register.next).collect_vec();
+        self.builder.load(&bank.name, self.bus(&next), controls);
     }
 
     /// The bits of a bus on wires that are named after their labels, unless those only number them.
@@ -108,7 +142,7 @@ impl Raiser {
     }
 
     fn add_gates(&mut self, graph: &Graph) {
-        let sinks = graph.sinks();
+        let sinks = graph.sinks_and_controls();
         let live = graph.cone(&sinks);
         let uses = live
             .ones()

@@ -3,11 +3,11 @@
 use fastrand::Rng;
 
 use super::playout::Playout;
-use super::states::StateGraph;
 use super::{Device, Fault, certificate, fault};
 use crate::base::text::grouped;
 use crate::base::{Report, Result};
 use crate::logic::{Graph, Response, Simulator, Vectors, bits};
+use crate::prover::states::StateGraph;
 use crate::spec::coding::{Face, Signal};
 use crate::spec::strategy::Cover;
 use crate::spec::{Answer, Answers, Behaviour, Pattern, Reference, Spec, Strategy, Trial, WrongAnswer};
@@ -63,7 +63,9 @@ pub fn require_right_to_build(spec: &Spec, graph: &Graph) -> Result<()> {
 pub fn runs_for(spec: &Spec, budget: usize, rng: &mut Rng) -> Option<Vec<Vectors>> {
     let Behaviour::Reference(reference) = &spec.behaviour else { return None };
     let own = spec.hints.stimulus(budget, rng).map(|stimulus| stimulus.batches);
-    own.or_else(|| Some(StateGraph::of(reference, MOST_TRANSITIONS)?.tour(budget).0))
+    own.or_else(|| {
+        Some(StateGraph::of(&reference.graph, reference.reset.as_ref(), MOST_TRANSITIONS)?.tour(budget).0)
+    })
 }
 
 impl<'a> Checker<'a> {
@@ -178,7 +180,7 @@ impl<'a> Checker<'a> {
     fn check_clocked(&mut self, reference: &Reference) -> Result<Coverage> {
         let hinted = self.check_hinted()?;
         let limit = if hinted { self.budget / 4 } else { MOST_TRANSITIONS };
-        let Some(states) = StateGraph::of(reference, limit) else {
+        let Some(states) = StateGraph::of(&reference.graph, reference.reset.as_ref(), limit) else {
             if !hinted {
                 self.check_random_runs(reference)?;
             }

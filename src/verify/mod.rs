@@ -14,7 +14,7 @@ pub mod playout;
 mod proof;
 pub mod replay;
 pub mod rom;
-mod states;
+
 pub mod terminal;
 mod trials;
 mod verdict;

@@ -5,10 +5,10 @@
 
 use std::time::Duration;
 
-use super::states::{self, Search};
 use super::{Checker, Coverage, Device, THOROUGH};
 use crate::base::{Failure, Result};
 use crate::logic::{Graph, Literal, Simulator, Vectors, rows_of};
+use crate::prover::states::{self, Search};
 use crate::spec::{Behaviour, Reference, Spec, WrongAnswer};
 use crate::tools::abc;
 use crate::tools::process::time_limit;
@@ -140,7 +140,7 @@ fn decide(spec: &Spec, miter: &Graph) -> Result<Decision> {
 fn search(miter: &Graph) -> Result<Decision> {
     let width = miter.inputs().len();
     if width <= MOST_SEARCHED_INPUTS {
-        match states::search(miter, states::initial_state(miter), MOST_TRANSITIONS, true) {
+        match states::search(miter, states::initial_state(miter), MOST_TRANSITIONS, Some(&|| false)) {
             Search::Complete(_) => return Ok(Decision::Holds),
             Search::Alarm(inputs) => return Ok(Decision::Refuted(Vectors::from_numbers(width, inputs))),
             Search::TooMany => {}

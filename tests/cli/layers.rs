@@ -4,9 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may use only those before it.
-const LAYERS: [&str; 14] = [
+const LAYERS: [&str; 16] = [
     "base",
     "logic",
+    "prover",
+    "hdl",
     "spec",
     "solvers",
     "minimize",

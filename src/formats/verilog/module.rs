@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::expression::{self, bit_pattern, show};
 use super::{comment, lookup, range, wrapped};
-use crate::logic::{Case, Circuit, Expr, Instance, Interface, Item, Names, Op, Update};
+use crate::logic::{Case, Circuit, Control, Expr, Instance, Interface, Item, Names, Op, Update};
 
 pub fn text(circuit: &Circuit) -> String {
     let keep = if circuit.is_kept() { "(* keep_hierarchy *)\n" } else { "" };
@@ -106,18 +106,30 @@ fn case_statement(case: &Case) -> String {
 }
 
 fn clocked_block(update: &Update, clock: &str) -> String {
-    let Update { name, reset, enable, next } = update;
+    let Update { name, reset, enable, next, controls } = update;
     let condition =
         if enable.number() == Some(1) { String::new() } else { format!("if ({}) ", show(enable)) };
     let load = format!("{condition}{name} <= {};", show(next));
-    let body = match reset {
-        Some(reset) => {
-            wrapped(&format!("if (!{}) {name} <= {};", Interface::RESET, show(reset)), 4)
-                + &wrapped(&format!("else {load}"), 4)
-        }
-        None => wrapped(&load, 4),
-    };
-    format!("  always @(posedge {clock}) begin\n{body}  end\n")
+    let mut events = format!("posedge {clock}");
+    let mut branches = Vec::new();
+    for Control { active, value } in controls {
+        let (edge, negation, signal) = match active.op() {
+            Op::Not(signal) => ("negedge", "!", show(signal)),
+            _ => ("posedge", "", show(active)),
+        };
+        events += &format!(" or {edge} {signal}");
+        branches.push(format!(
+            "if ({negation}{signal}) {name} <= {};",
+            show(&Expr::from_bits(value.iter().copied()))
+        ));
+    }
+    branches
+        .extend(reset.iter().map(|reset| format!("if (!{}) {name} <= {};", Interface::RESET, show(reset))));
+    branches.push(load);
+    let keywords = std::iter::once("").chain(std::iter::repeat("else "));
+    let body: String =
+        keywords.zip(branches).map(|(keyword, branch)| wrapped(&format!("{keyword}{branch}"), 4)).collect();
+    format!("  always @({events}) begin\n{body}  end\n")
 }
 
 fn instantiation(instance: &Instance, direct: &HashMap<&str, &str>) -> String {

@@ -3,8 +3,8 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::Stop;
 use crate::logic::{Graph, Vectors, bits};
-use crate::spec::Reference;
 
 /// About this many transitions are evaluated at a time.
 const BATCH: usize = 1 << 15;
@@ -28,9 +28,9 @@ pub enum Search {
     TooMany,
 }
 
-/// Searches from the registers' values in `start`, through at most `limit` transitions. If `alarmed`, it stops
-/// as soon as the graph's first output is 1.
-pub fn search(graph: &Graph, start: Vec<u64>, limit: usize, alarmed: bool) -> Search {
+/// Searches from the registers' values in `start`, through at most `limit` transitions. As part of a `proof`, it
+/// stops when that says so, or as soon as the graph's first output is 1.
+pub fn search(graph: &Graph, start: Vec<u64>, limit: usize, proof: Option<Stop>) -> Search {
     let input_bits = graph.inputs().len();
     let state_bits = graph.registers.len();
     if input_bits > limit.max(1).ilog2() as usize {
@@ -43,7 +43,7 @@ pub fn search(graph: &Graph, start: Vec<u64>, limit: usize, alarmed: bool) -> Se
         let batch = found.len()..states.len().min(found.len() + (BATCH >> input_bits).max(1));
         // A batch costs at least a block of the simulator's, however few of its lanes are used.
         work += (batch.len() << input_bits).max(512);
-        if work.max(states.len() << input_bits) > limit.max(512) {
+        if work.max(states.len() << input_bits) > limit.max(512) || proof.is_some_and(|stop| stop()) {
             return Search::TooMany;
         }
         let transitions = itertools::iproduct!(batch, 0..1u64 << input_bits);
@@ -52,7 +52,7 @@ pub fn search(graph: &Graph, start: Vec<u64>, limit: usize, alarmed: bool) -> Se
             .map(|(state, input)| bits::join([(&[input][..], input_bits), (&states[state], state_bits)]));
         let sinks = graph.evaluate(&Vectors::of(input_bits + state_bits, sources));
         for ((state, input), sinks) in transitions.zip(sinks.iter()) {
-            if alarmed && bits::bit(sinks, 0) {
+            if proof.is_some() && bits::bit(sinks, 0) {
                 return Search::Alarm(found.path_to(state).into_iter().chain([input]).collect());
             }
             let (next, is_new) = states.insert_full(bits::slice(sinks, graph.outputs.len(), state_bits));
@@ -69,22 +69,19 @@ pub fn initial_state(graph: &Graph) -> Vec<u64> {
 }
 
 impl StateGraph {
-    /// The states that a reference can reach once it has been reset, unless there are over `limit` transitions.
-    pub fn of(reference: &Reference, limit: usize) -> Option<Self> {
-        let graph = &reference.graph;
+    /// The states that a graph can reach after the input `reset`, unless there are over `limit` transitions.
+    pub fn of(graph: &Graph, reset: Option<&Vec<u64>>, limit: usize) -> Option<Self> {
         let [input_bits, state_bits] = [graph.inputs().len(), graph.registers.len()];
         let mut start = initial_state(graph);
-        if let Some(reset) = &reference.reset {
+        if let Some(reset) = reset {
             let sources = Vectors::of(
                 input_bits + state_bits,
                 [bits::join([(reset, input_bits), (&start, state_bits)])],
             );
             start = bits::slice(graph.evaluate(&sources).get(0), graph.outputs.len(), state_bits);
         }
-        match search(graph, start, limit, false) {
-            Search::Complete(found) => {
-                Some(Self { reset: reference.reset.as_ref().map(|reset| reset[0]), ..found })
-            }
+        match search(graph, start, limit, None) {
+            Search::Complete(found) => Some(Self { reset: reset.map(|reset| reset[0]), ..found }),
             Search::Alarm(_) | Search::TooMany => None,
         }
     }
