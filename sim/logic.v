@@ -214,7 +214,7 @@ module chip_74hct574 (
     output p12, p13, p14, p15, p16, p17, p18, p19
 );
   wire on = p20 & ~p10 & ~p1;
-  reg [7:0] q = 8'h5A;  // anything, at power-up
+  reg [7:0] q;
   always @(posedge p11) q <= {p9, p8, p7, p6, p5, p4, p3, p2};
   chip_output #(36) out19 (tick, on, q[0], p19);
   chip_output #(36) out18 (tick, on, q[1], p18);
@@ -224,6 +224,48 @@ module chip_74hct574 (
   chip_output #(36) out14 (tick, on, q[5], p14);
   chip_output #(36) out13 (tick, on, q[6], p13);
   chip_output #(36) out12 (tick, on, q[7], p12);
+endmodule
+
+// 8-bit register with a master reset, active low
+module chip_74hct273 (
+    input tick, p1, p3, p4, p7, p8, p10, p11, p13, p14, p17, p18, p20,
+    output p2, p5, p6, p9, p12, p15, p16, p19
+);
+  wire on = p20 & ~p10;
+  reg [7:0] q;
+  always @(posedge p11 or negedge p1)
+    if (!p1) q <= 8'd0;
+    else q <= {p18, p17, p14, p13, p8, p7, p4, p3};
+  chip_output #(34) out2 (tick, on, q[0], p2);
+  chip_output #(34) out5 (tick, on, q[1], p5);
+  chip_output #(34) out6 (tick, on, q[2], p6);
+  chip_output #(34) out9 (tick, on, q[3], p9);
+  chip_output #(34) out12 (tick, on, q[4], p12);
+  chip_output #(34) out15 (tick, on, q[5], p15);
+  chip_output #(34) out16 (tick, on, q[6], p16);
+  chip_output #(34) out19 (tick, on, q[7], p19);
+endmodule
+
+// Two flip-flops, each with a set and a reset, active low. While both are low, both outputs are high.
+module chip_74hct74 (
+    input tick, p1, p2, p3, p4, p7, p10, p11, p12, p13, p14,
+    output p5, p6, p8, p9
+);
+  wire on = p14 & ~p7;
+  reg first, second;
+  wire sets_first = ~p4 & p1, sets_second = ~p10 & p13;
+  always @(posedge p3 or negedge p1 or posedge sets_first)
+    if (!p1) first <= 1'b0;
+    else if (sets_first) first <= 1'b1;
+    else first <= p2;
+  always @(posedge p11 or negedge p13 or posedge sets_second)
+    if (!p13) second <= 1'b0;
+    else if (sets_second) second <= 1'b1;
+    else second <= p12;
+  chip_output #(40) out5 (tick, on, first | ~p4, p5);
+  chip_output #(40) out6 (tick, on, ~first | ~p1, p6);
+  chip_output #(40) out9 (tick, on, second | ~p10, p9);
+  chip_output #(40) out8 (tick, on, ~second | ~p13, p8);
 endmodule
 
 // 3-to-8 decoder
@@ -255,15 +297,15 @@ module chip_74hct157 (
   chip_output #(37) out12 (tick, on, ~p15 & (p1 ? p13 : p14), p12);
 endmodule
 
-// 4-bit counter, as a wheel. Time stands still for it: it holds `count`, and `counting` says whether a clock
-// would move it on.
+// 4-bit counter, as a wheel. Time stands still for it: it holds `count`, and `following` is what a clock
+// would make of that.
 module chip_74hct163 (
     input tick, p1, p2, p3, p4, p5, p6, p7, p8, p9, p10, p16, input [3:0] count,
-    output p11, p12, p13, p14, p15, counting
+    output p11, p12, p13, p14, p15, output [3:0] following
 );
   wire on = p16 & ~p8;
-  wire [3:0] q = !p1 ? 4'd0 : !p9 ? {p6, p5, p4, p3} : count;
-  assign counting = p1 & p9 & p7 & p10;
+  wire [3:0] q = count;
+  assign following = !p1 ? 4'd0 : !p9 ? {p6, p5, p4, p3} : q + {3'd0, p7 & p10};
   chip_output #(39) out14 (tick, on, q[0], p14);
   chip_output #(39) out13 (tick, on, q[1], p13);
   chip_output #(39) out12 (tick, on, q[2], p12);

@@ -5,14 +5,14 @@
 module rom_array #(parameter BITS = 13, NS = 150, IMAGE = "", WIDTH = 8) (
     input tick, input on, input [BITS-1:0] address, output [WIDTH-1:0] data
 );
+  wire [WIDTH-1:0] word;
+  wire [WIDTH-1:0] settled = on ? word : ~word;
+`ifdef TIMED
   // A word of 16 bits has its low byte first.
   reg [7:0] memory[0:(WIDTH/8<<BITS)-1];
   initial $readmemh(IMAGE, memory);
-  wire [WIDTH-1:0] word;
   if (WIDTH == 16) assign word = {memory[{address, 1'b1}], memory[{address, 1'b0}]};
   else assign word = memory[address];
-  wire [WIDTH-1:0] settled = on ? word : ~word;
-`ifdef TIMED
   reg [BITS-1:0] last = 0;
   reg [9:0] age = 0;
   always @(posedge tick) begin
@@ -22,6 +22,8 @@ module rom_array #(parameter BITS = 13, NS = 150, IMAGE = "", WIDTH = 8) (
   wire [7:0] noise = {age[7:5], 1'b1, age[8:6], 1'b1};
   assign data = age < NS || address != last ? settled ^ {WIDTH/8{noise}} : settled;
 `else
+  // Without delays it is read by ludogate's own reader, which is given the contents as a table.
+  assign word = $lookup(IMAGE, address);
   assign data = settled;
 `endif
 endmodule

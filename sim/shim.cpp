@@ -3,7 +3,7 @@
 // A request is three 64-bit words (a count, the first vector to trace, and whether to start again from
 // power-up), then that many input vectors. The reply is as many output vectors. For a clocked model it goes on
 // with as many again, taken before each edge. A vector holds its ports side by side, the first lowest, in whole
-// words. ports.h, which is generated, lists the ports and names the clock.
+// words. ports.h, which is generated, gives their widths and says whether there is a clock.
 
 #include <sys/time.h>
 #include <unistd.h>
@@ -59,8 +59,8 @@ static void get(const VlWide<Words>& port, uint64_t* vector, unsigned low, unsig
     write_bits(vector, low + done, width - done < 32 ? width - done : 32, port[done / 32]);
 }
 
-#define PUT(port, low, width) put(model->port, in, low, width);
-#define GET(port, low, width) get(model->port, out, low, width);
+#define INPUT_WORDS ((INPUT_BITS + 63) / 64)
+#define OUTPUT_WORDS ((OUTPUT_BITS + 63) / 64)
 
 // A memory file that is missing would otherwise show only as wrong answers.
 void vl_warn(const char* file, int, const char*, const char* message) {
@@ -97,21 +97,21 @@ INLINE void settle(bool traced, unsigned duration) {
 #endif
 }
 
-INLINE void sample(uint64_t* out) { OUTPUTS(GET) }
+INLINE void sample(uint64_t* out) { get(model->got, out, 0, OUTPUT_BITS); }
 
 // Each vector takes a nanosecond. The clock falls, the inputs change and the clock rises at three different
 // moments, so that a register on the wrong edge cannot pass for a right one.
 INLINE void apply(const uint64_t* in, uint64_t* after, uint64_t* before, bool traced) {
-#ifdef CLOCK
-  model->CLOCK = 0;
+#ifdef CLOCKED
+  model->clock = 0;
   settle(traced, 250);
-  INPUTS(PUT)
+  put(model->given, in, 0, INPUT_BITS);
   settle(traced, 250);
   sample(before);
-  model->CLOCK = 1;
+  model->clock = 1;
   settle(traced, 500);
 #else
-  INPUTS(PUT)
+  put(model->given, in, 0, INPUT_BITS);
   settle(traced, 1000);
 #endif
   sample(after);
@@ -128,23 +128,27 @@ int main() {
   model->trace(&trace, 99);
   trace.open("trace.vcd");
 #endif
-#ifdef CLOCK
+#ifdef CLOCKED
   const uint64_t samples = 2;
 #else
   const uint64_t samples = 1;
 #endif
 
-  uint64_t head[3];
+  bool fresh = true;
+    uint64_t head[3];
   while (std::fread(head, sizeof head, 1, stdin) == 1) {
     const uint64_t count = head[0];
     if (head[2]) {
       delete model;
       model = new Vdut;
-    }
+            fresh = true;
+        }
     uint64_t* inputs = new uint64_t[count * INPUT_WORDS];
     uint64_t* outputs = new uint64_t[samples * count * OUTPUT_WORDS]();
     const bool whole = std::fread(inputs, 8 * INPUT_WORDS, count, stdin) == count;
-    for (uint64_t vector = 0; whole && vector < count; vector++) {
+    // A new model must not see other inputs first, since those could be an asynchronous reset.
+        if (fresh && whole && count > 0) put(model->given, inputs, 0, INPUT_BITS), fresh = false;
+        for (uint64_t vector = 0; whole && vector < count; vector++) {
       uint64_t* after = outputs + vector * OUTPUT_WORDS;
       apply(inputs + vector * INPUT_WORDS, after, after + count * OUTPUT_WORDS, vector >= head[1]);
     }

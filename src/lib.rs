@@ -25,6 +25,7 @@ mod electronics;
 mod formats;
 #[cfg(test)]
 mod fuzz;
+mod hdl;
 mod logic;
 mod minimize;
 mod prover;

@@ -87,11 +87,29 @@ impl Graph {
 
     pub fn multiply(&mut self, a: &[Literal], b: &[Literal]) -> Vec<Literal> {
         let mut product = Literal::number(0, a.len());
-        for (place, &digit) in b.iter().enumerate() {
+        for (place, &digit) in b.iter().enumerate().filter(|&(_, &digit)| digit != Literal::FALSE) {
             let more = self.add(&product, &shifted(a, place));
             product = self.select(digit, &more, &product);
         }
         product
+    }
+
+    /// The quotient and the remainder, by long division. They mean nothing if the divisor is 0.
+    pub fn divide(&mut self, dividend: &[Literal], divisor: &[Literal]) -> (Vec<Literal>, Vec<Literal>) {
+        let significant =
+            |bus: &[Literal]| bus.iter().rposition(|&bit| bit != Literal::FALSE).map_or(0, |top| top + 1);
+        // The remainder is less than the divisor, so it needs one bit more only while the next digit comes in.
+        let divisor = [&divisor[..significant(divisor)], &[Literal::FALSE]].concat();
+        let mut remainder = Literal::number(0, divisor.len() - 1);
+        let mut quotient = Literal::number(0, dividend.len());
+        for place in (0..significant(dividend)).rev() {
+            remainder.insert(0, dividend[place]);
+            let (less, fits) = self.add_with_carry(&remainder, &Literal::complement(&divisor), Literal::TRUE);
+            remainder = self.select(fits, &less[..divisor.len() - 1], &remainder);
+            quotient[place] = fits;
+        }
+        remainder.resize(dividend.len(), Literal::FALSE);
+        (quotient, remainder)
     }
 
     pub fn shift_left(&mut self, bus: &[Literal], distance: &[Literal]) -> Vec<Literal> {

@@ -113,6 +113,35 @@ impl Graph {
         graph.outputs = graph.embed_cone(self, &sources, sinks);
         graph
     }
+
+    /// The same registers and controls around other `logic`, which has as many sources and sinks.
+    pub fn with_logic(&self, logic: &Self) -> Self {
+        let mut graph = self.clone();
+        graph.outputs = graph.embed(logic, &self.sources());
+        let next = graph.outputs.split_off(self.outputs.len());
+        graph.set_next(0, &next);
+        graph.with_inputs(|graph| graph.add_inputs(self.inputs().len()))
+    }
+
+    /// The same behaviour, with the registers for which `is_inverted` holds storing the complements of their values.
+    pub fn with_inverted_storage(&self, is_inverted: impl Fn(usize) -> bool) -> Self {
+        let mut graph = Self::default();
+        let mut sources = graph.add_inputs(self.inputs().len());
+        for (index, register) in self.registers.iter().enumerate() {
+            sources.push(
+                graph.add_register(register.initial != is_inverted(index)).inverted_if(is_inverted(index)),
+            );
+        }
+        graph.outputs = graph.embed(self, &sources);
+        let next = graph.outputs.split_off(self.outputs.len());
+        let controls = graph.embed_cone(self, &sources, &self.controls());
+        for (index, (next, (clear, set))) in next.into_iter().zip(controls.into_iter().tuples()).enumerate() {
+            let register = &mut graph.registers[index];
+            register.next = next.inverted_if(is_inverted(index));
+            (register.clear, register.set) = if is_inverted(index) { (set, clear) } else { (clear, set) };
+        }
+        graph
+    }
 }
 
 #[cfg(test)]

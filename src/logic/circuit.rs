@@ -165,16 +165,6 @@ impl Circuit {
         })
     }
 
-    /// How many flip-flops it has, with those of its parts.
-    pub(crate) fn register_bits(&self) -> usize {
-        let counts = self.items().iter().map(|item| match item {
-            Item::Register { width, .. } => *width,
-            Item::Instance(instance) => instance.count * instance.circuit.register_bits(),
-            _ => 0,
-        });
-        counts.sum()
-    }
-
     /// Whether both are copies of one circuit.
     pub(crate) fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)

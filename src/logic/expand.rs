@@ -1,6 +1,10 @@
 //! Breaking a graph's larger nodes into gates.
 
-use super::{Graph, Literal, Node};
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::{Graph, Literal, Node, Table, bits};
 
 impl Graph {
     /// The same graph with ANDs and XORs in place of its LUTs and lookups.
@@ -74,5 +78,26 @@ impl Graph {
             }
             _ => Literal::constant(rows.first().map_or(rest, |row| row.1) >> bit & 1 == 1),
         }
+    }
+}
+
+impl Graph {
+    /// A lookup, less the address lines that are constants.
+    pub fn look_up_narrowed(&mut self, address: &[Literal], table: &Arc<Table>) -> Vec<Literal> {
+        let moving = address.iter().positions(|line| line.value().is_none()).collect_vec();
+        if moving.len() == address.len() {
+            return self.look_up(address, table);
+        }
+        let [fixed, levels] = [Option::is_some, |level: &Option<bool>| *level == Some(true)]
+            .map(|is_set| bits::pack(address.iter().map(|line| is_set(&line.value())))[0]);
+        if moving.is_empty() {
+            return Literal::number(table.get(levels), table.width());
+        }
+        let rows = table.rows().iter().filter(|(row, _)| row & fixed == levels);
+        let rows = rows.map(|&(row, value)| {
+            (moving.iter().rev().fold(0, |sum, line| sum << 1 | row >> line & 1), value)
+        });
+        let narrowed = Arc::new(Table::new(table.width(), table.rest(), rows));
+        self.look_up(&moving.iter().map(|&line| address[line]).collect_vec(), &narrowed)
     }
 }

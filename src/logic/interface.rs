@@ -136,6 +136,18 @@ impl Interface {
         self.outputs.iter().map(|port| port.width).sum()
     }
 
+    /// The ports for a message: `input clk, input [3:0] a, output y`.
+    pub fn declarations(&self) -> String {
+        let sides = [("input", self.clock_and_inputs()), ("output", self.outputs.clone())];
+        let mut declarations = sides.iter().flat_map(|(direction, ports)| {
+            ports.iter().map(move |Port { name, width, .. }| match width {
+                1 => format!("{direction} {name}"),
+                _ => format!("{direction} [{}:0] {name}", width - 1),
+            })
+        });
+        declarations.join(", ")
+    }
+
     /// The clock if there is one, the inputs, then the outputs.
     pub fn ports(&self) -> Vec<Port> {
         [self.clock_and_inputs(), self.outputs.clone()].concat()

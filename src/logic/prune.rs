@@ -1,4 +1,4 @@
-//! Dropping the registers that do not matter.
+//! Dropping the registers that do not matter, and changing or fixing a graph's inputs.
 
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
@@ -27,8 +27,30 @@ impl Graph {
 
     /// The graph with only the registers that have these numbers, in their order. The others read as 0.
     pub fn with_registers(&self, kept: &[usize]) -> Self {
+        self.rewired(|graph| graph.add_inputs(self.inputs().len()), kept)
+    }
+
+    /// The graph with other inputs. `inputs` adds those to the new graph, and gives what stands for each of the old.
+    pub fn with_inputs(&self, inputs: impl FnOnce(&mut Self) -> Vec<Literal>) -> Self {
+        self.rewired(inputs, &(0..self.registers.len()).collect_vec())
+    }
+
+    /// Each sink's value, if it is a constant while the input at `place` has this `level`.
+    pub fn sinks_with(&self, place: usize, level: bool) -> Vec<Option<bool>> {
         let mut graph = Self::default();
-        let mut sources = graph.add_inputs(self.inputs().len());
+        let mut sources = graph.add_inputs(self.sources().len());
+        sources[place] = Literal::constant(level);
+        graph.embed(self, &sources).into_iter().map(Literal::value).collect()
+    }
+
+    /// The same for the registers' next values alone.
+    pub fn next_state_with(&self, place: usize, level: bool) -> Vec<Option<bool>> {
+        self.sinks_with(place, level).split_off(self.outputs.len())
+    }
+
+    fn rewired(&self, inputs: impl FnOnce(&mut Self) -> Vec<Literal>, kept: &[usize]) -> Self {
+        let mut graph = Self::default();
+        let mut sources = inputs(&mut graph);
         sources.resize(self.sources().len(), Literal::FALSE);
         for &index in kept {
             sources[self.inputs().len() + index] = graph.add_register(self.registers[index].initial);

@@ -158,6 +158,16 @@ impl Graph {
         results
     }
 
+    /// Has the registers start as they would be after one edge with this `input`.
+    pub fn start_after(&mut self, input: &[u64]) {
+        let state = bits::pack(self.registers.iter().map(|register| register.initial));
+        let sources = bits::join([(input, self.inputs().len()), (&state, self.registers.len())]);
+        let sinks = self.evaluate(&Vectors::of(self.sources().len(), [sources]));
+        for (place, register) in (self.outputs.len()..).zip(&mut self.registers) {
+            register.initial = bits::bit(sinks.get(0), place);
+        }
+    }
+
     /// The whole truth table, as a ROM would hold it: a column for each sink, with a bit for each value of the
     /// sources.
     ///

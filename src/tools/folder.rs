@@ -1,111 +1,41 @@
 //! Writing outputs whole or not at all, and never over a file that we did not write.
 
-use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
+use itertools::Itertools;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::files::parse_file;
+use super::manifest::{Checksums, MANIFEST, Manifest, Part, checksum};
 use super::process::{Leftover, Tracked, uninterrupted};
 use super::{cache, sha256};
-use crate::base::{Failure, Result, invalid, require};
+use crate::base::{Failure, Result, require};
 
-pub const MANIFEST: &str = "manifest.json";
-const FORMAT: u64 = 1;
 /// New files wait here until all are written. After an interruption, its manifest says which are ours.
 const STAGING: &str = ".ludogate-staging";
 
-/// What an output folder holds and how it was made.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Manifest {
-    format: u64,
-    generator: String,
-    pub design: String,
-    pub verb: String,
-    /// The design's options.
-    pub options: Value,
-    /// The verb's own options, and what is needed to read its files back.
-    pub target: Value,
-    /// SHA-256 by file name.
-    pub files: BTreeMap<String, String>,
-    /// The same for files that other commands wrote into this folder.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    earlier: BTreeMap<String, String>,
-}
-
-impl Manifest {
-    pub fn new(design: &str, verb: &str, options: Value, target: Value) -> Self {
-        let generator = concat!("ludogate ", env!("CARGO_PKG_VERSION")).into();
-        Self {
-            format: FORMAT,
-            generator,
-            design: design.into(),
-            verb: verb.into(),
-            options,
-            target,
-            files: BTreeMap::new(),
-            earlier: BTreeMap::new(),
-        }
-    }
-
-    pub fn read(folder: &Path) -> Result<Self> {
-        let path = folder.join(MANIFEST);
-        require!(path.exists(), "{} has no {MANIFEST}; name a folder that ludogate wrote", folder.display());
-        parse_file(&path, Self::parse)
-    }
-
-    fn parse(text: &str) -> Result<Self> {
-        let foreign = |cause| invalid!("not a manifest of ludogate's ({cause}); use another folder");
-        let value: Value = serde_json::from_str(text).map_err(foreign)?;
-        let format = value["format"].as_u64().unwrap_or(FORMAT);
-        require!(
-            format <= FORMAT,
-            "format {format} is from a later ludogate; upgrade, or use another folder"
-        );
-        let manifest: Self = serde_json::from_value(value).map_err(foreign)?;
-        for (name, _) in manifest.all_files() {
-            let plain = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-            require!(plain && !name.is_empty(), "{name:?} is not a file within the folder");
-        }
-        Ok(manifest)
-    }
-
-    /// The files that are missing, or no longer as they were written.
-    pub fn changed(&self, folder: &Path) -> Vec<String> {
-        let changed =
-            self.files.par_iter().filter(|(name, sum)| checksum(&folder.join(name)).as_ref() != Some(sum));
-        changed.map(|(name, _)| name.clone()).collect()
-    }
-
-    /// Its own files and those of earlier commands, with their checksums.
-    fn all_files(&self) -> impl Iterator<Item = (&String, &String)> {
-        self.files.iter().chain(&self.earlier)
-    }
-}
-
-/// `None` for anything but a readable, ordinary file.
-fn checksum(path: &Path) -> Option<String> {
-    fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file)?;
-    fs::read(path).ok().map(|bytes| sha256(&bytes))
-}
-
-/// Writes the files and their manifest into `folder`, and removes what the same command left there before.
-pub fn write(folder: &Path, mut manifest: Manifest, files: &[(&String, &Vec<u8>)]) -> Result<()> {
+/// Writes the files and their manifest into `folder`. Removes what earlier commands left there, if it no longer goes with
+/// them. The `origins` are the user's own files that they were made from.
+pub fn write(
+    folder: &Path,
+    mut manifest: Manifest,
+    files: &[(&String, &Vec<u8>)],
+    origins: &[PathBuf],
+) -> Result<()> {
     manifest.files = files.par_iter().map(|&(name, bytes)| (name.clone(), sha256(bytes))).collect();
     fs::create_dir_all(folder).map_err(Failure::writing(folder))?;
     // Two runs take turns. A file system without locks is still written to.
     let _lock = File::open(folder).inspect(|handle| drop(handle.lock()));
+    manifest.note_origins(folder, origins);
     let staging = folder.join(STAGING);
     let previous =
         folder.join(MANIFEST).symlink_metadata().is_ok().then(|| Manifest::read(folder)).transpose()?;
     let known: Vec<Manifest> = previous.into_iter().chain(Manifest::read(&staging)).collect();
     refuse_foreign_files(folder, &manifest, &known)?;
-    let stale = sort_out_old_files(folder, &mut manifest, &known);
-    let listing = serde_json::to_string_pretty(&manifest).expect("a manifest can be written") + "\n";
+    let stale = sort_out_old_files(folder, &mut manifest, &known)?;
+    let listing = manifest.to_text();
     let contents = files.iter().map(|(name, bytes)| (name.as_str(), &bytes[..]));
     let contents: Vec<(&str, &[u8])> = contents.chain([(MANIFEST, listing.as_bytes())]).collect();
     let _ = fs::remove_dir_all(&staging);
@@ -114,36 +44,62 @@ pub fn write(folder: &Path, mut manifest: Manifest, files: &[(&String, &Vec<u8>)
     written.map_err(Failure::writing(folder))
 }
 
-/// Fails if a file that is to be written is there already, and is neither the same nor in a `known` manifest.
-fn refuse_foreign_files(folder: &Path, manifest: &Manifest, known: &[Manifest]) -> Result<()> {
-    let clash =
-        manifest.files.par_iter().map(|(name, _)| (name, folder.join(name))).find_first(|(name, path)| {
-            let present = checksum(path);
-            let mut ours = known.iter().flat_map(Manifest::all_files).chain(&manifest.files);
-            path.symlink_metadata().is_ok()
-                && !ours.any(|(listed, sum)| listed == *name && Some(sum) == present.as_ref())
-        });
-    clash.map_or(Ok(()), |(_, path)| Err(Failure::NotOurs(path)))
+/// Whether a file with this checksum is as ludogate wrote it, by one of the `known` manifests.
+fn is_ours(name: &String, sum: &String, known: &[Manifest]) -> bool {
+    let mut manifests = known.iter().filter(|old| !old.edited.contains(name));
+    manifests.any(|old| {
+        old.files.get(name) == Some(sum) || old.earlier.iter().any(|part| part.files.get(name) == Some(sum))
+    })
 }
 
-/// Of our untouched files that will not be replaced, gives those that the same command wrote. The others
-/// stay, and are noted in `manifest`.
-fn sort_out_old_files(folder: &Path, manifest: &mut Manifest, known: &[Manifest]) -> Vec<String> {
+/// Fails if a file that is to be written is there already, and is neither the same nor ours.
+fn refuse_foreign_files(folder: &Path, manifest: &Manifest, known: &[Manifest]) -> Result<()> {
+    let clash = manifest.files.par_iter().find_first(|(name, new)| {
+        let path = folder.join(name);
+        path.symlink_metadata().is_ok()
+            && !checksum(&path).is_some_and(|sum| sum == **new || is_ours(name, &sum, known))
+    });
+    clash.map_or(Ok(()), |(name, _)| Err(Failure::NotOurs(folder.join(name))))
+}
+
+/// Gives the old files that must go: those of the same command, and those of any that a new file would contradict. The
+/// others stay, and are noted in `manifest`. Fails if a file that must go holds the user's edits.
+fn sort_out_old_files(folder: &Path, manifest: &mut Manifest, known: &[Manifest]) -> Result<Vec<String>> {
     let mut stale = Vec::new();
     for old in known {
-        let superseded = old.design == manifest.design && old.verb == manifest.verb;
-        for (name, sum) in old.all_files() {
-            if manifest.files.contains_key(name) || checksum(&folder.join(name)).as_ref() != Some(sum) {
-                continue;
+        for Part { design, verb, files } in old.parts() {
+            let is_same_design = design == manifest.design;
+            let has_other_options =
+                old.design == design && has_other_options(&old.options, &manifest.options);
+            let is_overwritten =
+                files.iter().any(|(name, sum)| manifest.files.get(name).is_some_and(|new| new != sum));
+            let is_superseded =
+                is_overwritten || is_same_design && (verb == manifest.verb || has_other_options);
+            let mut kept = Checksums::new();
+            for (name, sum) in files {
+                match checksum(&folder.join(&name)) {
+                    None => {}
+                    Some(_) if manifest.files.contains_key(&name) && is_superseded => {}
+                    Some(now) if is_superseded && is_ours(&name, &now, known) => stale.push(name),
+                    Some(_) if is_superseded => return Err(Failure::NotOurs(folder.join(name))),
+                    Some(now) if now == sum && old.edited.contains(&name) => {}
+                    Some(_) => drop(kept.insert(name, sum)),
+                }
             }
-            if superseded && old.files.contains_key(name) {
-                stale.push(name.clone());
-            } else {
-                manifest.earlier.insert(name.clone(), sum.clone());
+            if kept.keys().any(|name| !manifest.files.contains_key(name)) {
+                manifest.earlier.push(Part { design, verb, files: kept });
             }
         }
     }
-    stale
+    Ok(stale)
+}
+
+/// Whether two sets of a design's options make different things. Its form only says how one thing is written.
+fn has_other_options(old: &Value, new: &Value) -> bool {
+    let mut options = new.as_object().into_iter().flatten();
+    options.any(|(key, value)| {
+        !["form", "edition"].contains(&key.as_str()) && old.get(key).is_some_and(|old| old != value)
+    })
 }
 
 fn stage_and_move(folder: &Path, contents: &[(&str, &[u8])], stale: &[String]) -> io::Result<()> {
@@ -168,9 +124,32 @@ fn stage_and_move(folder: &Path, contents: &[(&str, &[u8])], stale: &[String]) -
     })
 }
 
-/// Refuses a path that [`write_file`] would refuse. With no manifest beside a single file, the cache
-/// remembers the checksums of those that we wrote.
-pub fn check_file(path: &Path) -> Result<()> {
+/// Refuses, before any work is done, single files that could not all be written afterwards. Each comes with its option.
+pub fn check_files(outputs: &[(&str, Option<&Path>)]) -> Result<()> {
+    let given = outputs.iter().filter_map(|&(option, path)| Some((option, path?))).collect_vec();
+    for [(first, path), (second, other)] in given.iter().array_combinations() {
+        require!(
+            resolved(path) != resolved(other),
+            "{first} and {second} both name {}; give each a file of its own",
+            path.display()
+        );
+    }
+    given.iter().try_for_each(|(_, path)| check_file(path))
+}
+
+/// A path with its links followed, as far as it exists.
+fn resolved(path: &Path) -> PathBuf {
+    path.components().fold(std::env::current_dir().unwrap_or_default(), |mut whole, part| {
+        match part {
+            Component::ParentDir => drop(whole.pop()),
+            _ => whole.push(part),
+        }
+        whole.canonicalize().unwrap_or(whole)
+    })
+}
+
+/// With no manifest beside a single file, the cache remembers the checksums of those that we wrote.
+fn check_file(path: &Path) -> Result<()> {
     let Ok(metadata) = path.symlink_metadata() else { return Ok(()) };
     let is_empty = metadata.is_file() && metadata.len() == 0;
     let is_ours = checksum(path).is_some_and(|sum| cache::root().join(cache::WRITTEN).join(sum).exists());
@@ -204,7 +183,7 @@ mod tests {
     fn put(folder: &Path, verb: &str, files: &[(&str, &str)]) -> Result<()> {
         let files: crate::formats::Files =
             files.iter().map(|&(name, text)| (name.into(), text.into())).collect();
-        write(folder, Manifest::new("d", verb, Value::Null, Value::Null), &Vec::from_iter(&files))
+        write(folder, Manifest::new("d", verb, Value::Null, Value::Null), &Vec::from_iter(&files), &[])
     }
 
     fn listing(folder: &Path) -> Vec<String> {
@@ -249,7 +228,7 @@ mod tests {
 
     #[test]
     fn foreign_and_later_manifests_are_left_alone() {
-        for (manifest, complaint) in [("{\"name\": \"app\"}", "not a manifest"), ("{\"format\": 2}", "later")]
+        for (manifest, complaint) in [("{\"name\": \"app\"}", "not a manifest"), ("{\"format\": 3}", "later")]
         {
             let folder = tempfile::tempdir().unwrap();
             fs::write(folder.path().join(MANIFEST), manifest).unwrap();

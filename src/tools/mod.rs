@@ -1,9 +1,10 @@
 //! The outside world: other programs, the cache, users' files and output folders.
 
-pub mod abc;
 pub mod cache;
 pub mod files;
 pub mod folder;
+pub mod icarus;
+pub mod manifest;
 pub mod process;
 pub mod program;
 mod scratch;

@@ -1,15 +1,21 @@
 //! Verilog for a tool to read, with the files that it includes or reads when it starts.
 
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
+
+use itertools::Itertools;
 
 use super::Scratch;
 use super::files::read_text;
 use crate::base::text::excerpt;
 use crate::base::{Result, require};
 use crate::formats::Files;
+use crate::hdl::{self, Clock, Module, Span};
 
 /// What the Verilog is called in a tool's folder.
 pub const MAIN_FILE: &str = "design.v";
+
+/// Those that have an effect beyond the module that they stand in.
+const DIRECTIVES: [&str; 6] = ["`define", "`undef", "`if", "`els", "`endif", "`timescale"];
 
 #[derive(Clone, Debug)]
 pub struct Source {
@@ -18,6 +24,8 @@ pub struct Source {
     pub text: String,
     /// By the names that the text gives them.
     pub data: Files,
+    /// The files on disk that all this was read from.
+    pub paths: Vec<PathBuf>,
 }
 
 /// The keywords of SystemVerilog are names in Verilog-2005, so the older language is tried first.
@@ -30,15 +38,61 @@ pub enum Language {
 impl Source {
     /// Verilog that needs no other files.
     pub fn new(origin: &Path, text: String) -> Self {
-        Self { origin: origin.display().to_string(), text, data: Files::new() }
+        Self { origin: origin.display().to_string(), text, data: Files::new(), paths: Vec::new() }
     }
 
     /// The Verilog in a file, with each file that it names in quotes, as for `$readmemh` or an include. These
     /// are looked for beside it, then in the working folder.
     pub fn read(path: &Path) -> Result<Self> {
-        let mut source = Self::new(path, String::new());
+        let mut source = Self { paths: vec![path.into()], ..Self::new(path, String::new()) };
         source.text = source.gather(&read_text(path)?, path.parent().unwrap_or(path))?;
         Ok(source)
+    }
+
+    /// Several files as one, which includes them in their order.
+    pub fn read_all(paths: &[PathBuf]) -> Result<Self> {
+        if let [path] = paths {
+            return Self::read(path);
+        }
+        let origin = paths.iter().map(|path| path.display()).join(", ");
+        let mut source = Self { origin, paths: paths.to_vec(), ..Self::new(Path::new(""), String::new()) };
+        for path in paths {
+            let name = local_name(&path.to_string_lossy().replace(['"', '\\', '\n'], "_"));
+            let text = source.gather(&read_text(path)?, path.parent().unwrap_or(path))?;
+            // A file that an earlier one includes has been read already.
+            if source.data.insert(name.clone(), (text + "\n").into()).is_none() {
+                source.text += &format!("`include \"{name}\"\n");
+            }
+        }
+        Ok(source)
+    }
+
+    /// The module `top`, or else the one that no other uses, as the language defines it.
+    pub fn module(&self, top: Option<&str>, clock: Clock) -> Result<Module> {
+        let others = self
+            .data
+            .iter()
+            .map(|(name, bytes)| (name.as_str(), std::str::from_utf8(bytes).unwrap_or_default()));
+        let files = std::iter::once((MAIN_FILE, self.text.as_str())).chain(others).collect_vec();
+        hdl::read(hdl::Input { files: &files, tables: &[] }, top, clock)
+            .map_err(|failure| failure.at(&self.origin))
+    }
+
+    /// The same with spaces in place of some modules, so that other tools do not read them. Lines and directives stay.
+    pub fn without(&self, spans: &[Span]) -> Self {
+        let mut source = self.clone();
+        let mut main = std::mem::take(&mut source.text).into_bytes();
+        let mut files = std::iter::once(&mut main).chain(source.data.values_mut()).collect_vec();
+        for span in spans {
+            let bytes = files[span.file].get_mut(span.bytes.clone()).unwrap_or_default();
+            let lines = bytes.split_mut(|&byte| byte == b'\n');
+            lines
+                .filter(|line| {
+                    !DIRECTIVES.iter().any(|word| line.trim_ascii_start().starts_with(word.as_bytes()))
+                })
+                .for_each(|line| line.fill(b' '));
+        }
+        Self { text: String::from_utf8_lossy(&main).into(), ..source }
     }
 
     /// Adds the files that `text` names. Gives the text, with a local name for each that lies elsewhere.
@@ -57,6 +111,7 @@ impl Source {
                 if !self.data.contains_key(&local) {
                     self.data.insert(local.clone(), Vec::new());
                     let content = read_text(&file)?;
+                    self.paths.push(file);
                     let content =
                         if line.contains("`include") { self.gather(&content, folder)? } else { content };
                     // Verilator 5.006 drops the last word of a memory file that does not end its line.
@@ -98,9 +153,9 @@ impl Source {
 
 /// Refuses what is no name of a module, and might mean more to a tool.
 pub fn check_module_name(name: &str) -> Result<()> {
-    let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "_$".contains(c));
+    let is_printable = name.chars().all(|c| c.is_ascii_graphic());
     require!(
-        is_plain && !name.is_empty(),
+        is_printable && !name.is_empty(),
         "{} is no name of a module; use letters, digits and _",
         excerpt(name)
     );

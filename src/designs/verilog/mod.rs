@@ -1,9 +1,7 @@
-//! The user's own Verilog module.
-//!
-//! Yosys's reading of it gives the circuit and shows the don't-cares. That reading becomes the specification only
-//! once the module itself, in Verilator, has been seen to agree with it.
+//! The user's own Verilog module. Its reading is both the circuit and the specification.
 
 mod machine;
+mod next_state;
 mod reading;
 
 use std::path::PathBuf;
@@ -13,30 +11,46 @@ use serde::{Deserialize, Serialize};
 
 use super::{Design, named_file, source_file};
 use crate::base::settings::{Setting, Settings, to_json};
-use crate::base::{Remark, Result};
-use crate::logic::Circuit;
+use crate::base::text::counted;
+use crate::base::{Edition, Remark, Result};
+use crate::logic::{Circuit, Literal};
 use crate::targets::fpga::serial::Shell;
-use crate::targets::{Fabric, Needs, Ports, Unit};
+use crate::targets::{Fabric, Needs, Ports, Sources, Unit};
 use crate::tools::source::Source;
+
+/// The don't-cares are counted for a module with up to this many inputs and state bits.
+const MOST_COUNTED_SOURCES: usize = 22;
 
 #[derive(Serialize, Deserialize)]
 pub struct Options {
     #[serde(skip)]
-    file: Option<PathBuf>,
+    files: Vec<PathBuf>,
     top: Option<String>,
+    #[serde(default)]
+    edition: Edition,
 }
 
 impl Settings for Options {
-    const FILE: Option<&str> =
-        Some("The Verilog: a synthesizable module, clockless or on the rising edge of one clock");
+    const FILE: Option<&str> = Some(
+        "The Verilog or SystemVerilog, in one file or several: a module that is clockless or on the rising edge of one clock",
+    );
+    const TAKES_SEVERAL_FILES: bool = true;
 
     fn settings() -> Vec<Setting> {
         vec![Setting::of::<String>("top", "MODULE", "The module [default: the one that no other uses]")]
     }
 
     fn take_file(&mut self, path: PathBuf) {
-        self.file = Some(path);
+        self.files.push(path);
     }
+}
+
+/// What fitting a machine to its ports has added.
+#[derive(Default)]
+struct Fitting {
+    shell: Option<Shell>,
+    step_port: Option<String>,
+    facts: Vec<(&'static str, serde_json::Value)>,
 }
 
 impl Design for Options {
@@ -45,57 +59,93 @@ impl Design for Options {
     }
 
     fn unit(&self, needs: Needs) -> Result<Unit> {
-        let source = Source::read(named_file(self.file.as_deref(), "Verilog")?)?;
+        named_file(self.files.first().map(PathBuf::as_path), "Verilog")?;
+        let source = Source::read_all(&self.files)?;
         let mut remarks = Vec::new();
-        let mut machine = reading::read(&source, self.top.as_deref(), &mut remarks)?;
-        let top = machine.netlist.top.clone();
-        let shell = fit(&mut machine, needs, &mut remarks)?;
+        let module = reading::read(&source, self.top.as_deref(), &mut remarks)?;
+        let top = module.name.clone();
+        let mut machine = Machine::new(module, &mut remarks);
+        let dont_cares = count_dont_cares(&machine, &mut remarks);
+        let Fitting { shell, step_port, mut facts } = self.fit(&mut machine, needs, &mut remarks)?;
+        facts.push(("dont_cares", dont_cares.into()));
+        let mut gates = machine.gates(needs.fabric);
+        if matches!(needs.ports, Ports::Pins { .. }) {
+            // An FPGA's flip-flop has a set or a clear, but not both. Behind the synchronisers, each lasts over an edge.
+            gates = gates.without_dual_controls();
+        }
         let about = format!("The module {top}, as gates. Its don't-cares have been given values.");
-        let circuit = Circuit::from_graph(
-            &machine.name,
-            &about,
-            &machine.netlist.interface,
-            &machine.gates(needs.fabric),
-        )?;
+        let circuit = Circuit::from_graph(&machine.name, &about, &machine.module.interface, &gates)?;
         Ok(Unit {
             shell,
-            options: to_json(&Self { file: None, top: Some(top) }),
-            sources: source.copies(&source_file(self.name())),
+            step_port,
+            options: to_json(&Self { files: Vec::new(), top: Some(top), ..*self }),
+            sources: Sources { copies: source.copies(&source_file(self.name())), paths: source.paths },
             remarks,
+            facts,
             smaller: "use fewer inputs or registers",
             ..Unit::new(self.name(), circuit, machine.spec())
         })
     }
 }
 
-/// Changes a machine's ports as they must be for what they are joined to. Gives the shell that it then needs.
-fn fit(machine: &mut Machine, needs: Needs, remarks: &mut Vec<Remark>) -> Result<Option<Shell>> {
-    if needs.fabric == Fabric::Roms {
-        machine.put_first_port_highest();
-    }
-    if !machine.netlist.interface.is_clocked() {
-        return Ok(None);
-    }
-    if needs.ports != Ports::Free {
-        remarks.extend(machine.netlist.asynchronous.first().map(|site| {
-            Remark::Warning(format!("{site} has an asynchronous reset. As built, it lasts only if a clock edge comes while it is active"))
-        }));
-    }
-    match needs.ports {
-        Ports::Address => {
-            machine.open_state();
-            remarks.push(Remark::Note(
-                "the state is on the highest address lines, and the next state on the highest data lines"
-                    .into(),
-            ));
+impl Options {
+    /// Changes a machine's ports as they must be for what they are joined to.
+    fn fit(&self, machine: &mut Machine, needs: Needs, remarks: &mut Vec<Remark>) -> Result<Fitting> {
+        if needs.fabric == Fabric::Roms {
+            machine.order_for_roms(self.edition);
         }
-        Ports::Panel { .. } => remarks.extend(machine.do_without_power_up(false)),
-        Ports::Terminal => {
-            remarks.extend(machine.do_without_power_up(true));
-            let spec = machine.spec();
-            return Shell::stepped(&machine.name.clone(), spec, &machine.add_enable()).map(Some);
+        let mut fitting = Fitting::default();
+        match needs.ports {
+            _ if !machine.module.interface.is_clocked() => {}
+            Ports::Address => fitting.facts.push((
+                "start",
+                to_json(&next_state::open(machine, self.edition == Edition::Present, remarks)),
+            )),
+            Ports::Panel { .. } => remarks.extend(machine.make_restartable(false)),
+            Ports::Terminal => {
+                machine.lower_controls();
+                remarks.extend(machine.make_restartable(true));
+                let spec = machine.spec();
+                fitting.shell = Some(Shell::stepped(&machine.name.clone(), spec, &machine.add_enable())?);
+            }
+            Ports::Pins { .. } if self.edition == Edition::First => machine.lower_controls(),
+            Ports::Pins { .. } => {
+                machine.module.start_as_after_reset();
+                fitting.step_port = Some(machine.add_enable());
+            }
+            Ports::Free | Ports::Core | Ports::Video { .. } => machine.module.start_as_after_reset(),
         }
-        Ports::Free | Ports::Core | Ports::Pins { .. } | Ports::Video { .. } => {}
+        Ok(fitting)
     }
-    Ok(None)
+}
+
+/// How many bits of the module's whole table are x, if that is not too large to work out. Any are told of.
+fn count_dont_cares(machine: &Machine, remarks: &mut Vec<Remark>) -> Option<u64> {
+    let graph = &machine.module.graph;
+    let unknowns = &graph.outputs[machine.module.interface.output_bits()..];
+    let unknowns: Vec<Literal> =
+        unknowns.iter().copied().filter(|&unknown| unknown != Literal::FALSE).collect();
+    if unknowns.is_empty() {
+        return Some(0);
+    }
+    let sources = graph.sources().len();
+    if sources > MOST_COUNTED_SOURCES {
+        remarks.push(Remark::Note("where the Verilog gives x, any value may be built".into()));
+        return None;
+    }
+    let rows = crate::logic::bits::mask(1 << sources.min(6));
+    let count = graph
+        .opened(&unknowns)
+        .columns()
+        .iter()
+        .flatten()
+        .map(|word| u64::from((word & rows).count_ones()))
+        .sum();
+    if count > 0 {
+        let bits = counted(count, ["bit", "bits"]);
+        remarks.push(Remark::Note(format!(
+            "the Verilog gives x in {bits} of its table. Those are don't-cares; a ROM holds ones there"
+        )));
+    }
+    Some(count)
 }

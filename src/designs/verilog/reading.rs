@@ -1,122 +1,129 @@
-//! Reading a user's module through Yosys, and holding that reading against Verilator.
+//! Reading a user's module, and holding that reading against a simulator's.
 
+use fastrand::Rng;
 use itertools::Itertools;
 
-use super::machine::Machine;
-use crate::base::text::grouped;
 use crate::base::{Failure, Remark, Result, invalid, require};
-use crate::formats::verilog::header;
-use crate::logic::Interface;
-use crate::tools::program::YOSYS;
+use crate::hdl::{Clock, Module};
+use crate::logic::{Edges, Port, Response, Simulator, Vectors, bits};
+
+use crate::tools::icarus;
 use crate::tools::source::{Source, check_module_name};
-use crate::tools::verilator::{Model, slips};
-use crate::tools::yosys::{self, Clock, Netlist, Reading};
-use crate::verify::{Checker, Coverage, Fault, THOROUGH};
+use crate::tools::verilator::Model;
 
-/// The module around the user's, which gives it the ports that we build.
-const WRAPPER: &str = "ludogate_wrapper";
-/// About this many gates are evaluated to compare a clocked module: a few seconds' work.
-const MOST_GATE_EVALUATIONS: usize = 1 << 28;
+/// The second reading tries about this many vectors times gates, which takes a second or so.
+const WORK: usize = 1 << 24;
+const MOST_VECTORS: usize = 1 << 14;
+/// A clocked module starts with its resets active for so many cycles. What it shows meanwhile is not compared, since a
+/// simulator sends an x down the `else` of every `if`.
+const RESET_CYCLES: usize = 2;
 
-pub fn read(source: &Source, top: Option<&str>, remarks: &mut Vec<Remark>) -> Result<Machine> {
+/// The module, if it is one that can be built.
+pub fn read(source: &Source, top: Option<&str>, remarks: &mut Vec<Remark>) -> Result<Module> {
     top.map_or(Ok(()), check_module_name)?;
-    let netlist = synthesize(source, top).map_err(|failure| failure.at(&source.origin))?;
-    let modules = source.text.matches("endmodule").count();
-    if top.is_none() && modules > 1 {
-        remarks.push(Remark::Note(format!(
-            "of {modules} modules, {} is the top; --top chooses another",
-            netlist.top
-        )));
+    let module = source.module(top, Clock::Found)?;
+    require_buildable(&module)
+        .and_then(|()| confirm(&module, source, remarks))
+        .map_err(|failure| failure.at(&source.origin))?;
+    if top.is_none() && !module.unused.is_empty() {
+        remarks.push(Remark::Note(format!("{} is the top module; --top chooses another", module.name)));
     }
-    if !netlist.undriven.is_empty() {
-        let sites = netlist.undriven.iter().take(5).join(", ");
-        remarks.push(Remark::Warning(format!(
-            "nothing drives {sites}, so whatever follows from that is a don't-care"
-        )));
-    }
-    for array in &netlist.unfilled {
-        remarks.push(Remark::Warning(format!(
-            "some words of {array} are given no value, so they are don't-cares; a ROM holds ones there"
-        )));
-    }
-    remarks.extend(slips(source, &netlist.top)?.into_iter().map(Remark::Warning));
-    let declared = netlist.interface.clone();
-    let machine = Machine::new(netlist, remarks);
-    confirm(&machine, wrapped(source, &declared, &machine), remarks)?;
-    Ok(machine)
+    Ok(module)
 }
 
-/// The module's netlist, if it is one that can be built.
-fn synthesize(source: &Source, top: Option<&str>) -> Result<Netlist> {
-    require!(source.text.contains("module") || !source.data.is_empty(), "there is no module in it");
-    let netlist = match yosys::read(&YOSYS.find()?, source, top, Clock::Found)? {
-        Reading::Netlist(netlist) => *netlist,
-        Reading::Rejected(said) => return Err(invalid!("Yosys cannot read it: {said}")),
-        Reading::TimedOut(limit) => {
-            return Err(invalid!(
-                "Yosys was still reading it after {} s; a loop may never end, or --timeout is too short",
-                limit.as_secs_f64()
-            ));
-        }
-    };
-    let Netlist { top, interface, flaws, .. } = &netlist;
-    require!(flaws.is_empty(), "{}", flaws.iter().take(5).join(".\n  "));
-    check_module_name(top)?;
+fn require_buildable(Module { name, interface, flaws, floating, .. }: &Module) -> Result<()> {
+    require!(flaws.is_empty(), "{}", flaws.iter().join(".\n  "));
     require!(
         !interface.clock_and_inputs().is_empty() && !interface.outputs.is_empty(),
-        "the module {top} needs an input and an output; if it is a testbench, name the design with --top"
+        "the module {name} needs an input and an output; if it is a testbench, name the design with --top"
     );
-    if let Some(site) = &netlist.floating {
-        return Err(invalid!(
-            "{site} is given a z, but what is built here always drives its outputs; write x if any value will do"
-        ));
-    }
-    if let Some(site) = netlist.undriven_output() {
-        return Err(invalid!(
-            "{site} has no driver, so an output never has a value; assign it, or check its spelling"
-        ));
-    }
-    Ok(netlist)
+    floating.as_ref().map_or(Ok(()), |site| {
+        Err(invalid!("{site} is given a z, but what is built here always drives its outputs; write x if any value will do"))
+    })
 }
 
-/// The source with a [`WRAPPER`] around its top module, whose ports were `declared` so.
-fn wrapped(source: &Source, declared: &Interface, machine: &Machine) -> Model {
-    let Netlist { top, interface, .. } = &machine.netlist;
-    let pairs = declared.ports().into_iter().zip(interface.ports());
-    let connections = pairs
-        .map(|(theirs, ours)| format!(".\\{} ({})", theirs.name.trim_start_matches('\\'), ours.name))
-        .join(", ");
-    let text = format!(
-        "{}\n{}  \\{top} ludogate_module ({connections});\nendmodule\n",
-        source.text,
-        header(WRAPPER, interface)
-    );
-    Model::new(Source { text, ..source.clone() }, WRAPPER, interface)
-}
-
-/// Fails unless the user's module, as Verilator runs it, answers as the machine does.
-fn confirm(machine: &Machine, model: Model, remarks: &mut Vec<Remark>) -> Result<()> {
-    let spec = machine.spec();
-    let gates = machine.netlist.graph.nodes().len();
-    let budget = if spec.interface.is_clocked() {
-        (MOST_GATE_EVALUATIONS / gates).clamp(1 << 12, THOROUGH)
-    } else {
-        THOROUGH
+/// Fails unless Icarus Verilog, or Verilator for what Icarus does not accept, answers as the module does.
+fn confirm(module: &Module, source: &Source, remarks: &mut Vec<Remark>) -> Result<()> {
+    let model = Model::new(source.without(&module.unused), &module.name, &module.interface);
+    let inputs = stimulus(module);
+    let (simulator, theirs) = match icarus::run(&model, &inputs)? {
+        Some(response) => ("Icarus Verilog", response),
+        None => match model.start().and_then(|mut simulation| simulation.run(&inputs)) {
+            Ok(response) => ("Verilator", response),
+            Err(missing @ Failure::Tool(_)) => return Err(missing),
+            Err(_) => {
+                remarks.push(Remark::Note(format!(
+                    "no simulator here accepts {}, so it has had no second reading",
+                    source.origin
+                )));
+                return Ok(());
+            }
+        },
     };
-    let mut simulation = model.start()?;
-    remarks.append(&mut simulation.remarks);
-    let mut checker = Checker::new(&spec, &mut simulation, budget);
-    let coverage = checker.run().map_err(|failure| match failure {
-        Failure::Fault(_) if checker.counterexample.is_some() => Fault::TwoReadings(Box::new(failure)).into(),
-        other => other,
-    })?;
-    if coverage == Coverage::Sampled {
-        remarks.push(Remark::Warning(format!(
-            "{} has too many inputs or states to try all, so Verilator has confirmed Yosys's reading of it on {} vectors \
-             only. Any proof is against that reading",
-            model.source.origin,
-            grouped(checker.vectors)
-        )));
+    let Some(Difference { index, place, ours, theirs }) = first_difference(module, &inputs, &theirs) else {
+        return Ok(());
+    };
+    let (port, bit) = Port::bits(&module.interface.outputs).nth(place).expect("the place is an output's");
+    let site = module.output_sites.iter().find(|site| site.signal == port.name).map_or("", |site| &site.line);
+    Err(invalid!(
+        "{site}: with {}{}, {simulator} makes {} {}, but the language makes it {}. What leads to it depends on the tool, as a race, \
+         an x in a condition, an index outside its array or a number with no size can; write it another way",
+        Port::describe(&module.interface.inputs, inputs.get(index)),
+        if module.interface.is_clocked() { format!(" in cycle {index}") } else { String::new() },
+        port.bit_name(bit),
+        u8::from(theirs),
+        ours.map_or("x".into(), |value| u8::from(value).to_string())
+    ))
+}
+
+/// Every input if there are few. Otherwise random ones, with each reset seldom active.
+fn stimulus(module: &Module) -> Vectors {
+    let width = module.interface.input_bits();
+    let count = (WORK / module.graph.nodes().len()).clamp(1 << 8, MOST_VECTORS);
+    if !module.interface.is_clocked() && width <= count.ilog2() as usize {
+        return Vectors::from_numbers(width, 0..1 << width);
     }
-    Ok(())
+    let mut rng = Rng::with_seed(110);
+    let resets = Port::bits(&module.interface.inputs).map(|(port, _)| port.reset).collect_vec();
+    let vectors = (0..count / 2).map(|cycle| {
+        bits::pack(resets.iter().map(|reset| match reset {
+            Some(reset) => reset.active == (cycle < RESET_CYCLES || rng.u8(..) < 8),
+            None => rng.bool(),
+        }))
+    });
+    Vectors::of(width, vectors)
+}
+
+/// An output bit to which a simulator gives another value than the reading does.
+struct Difference {
+    /// Of the vector.
+    index: usize,
+    place: usize,
+    /// `None` for an x.
+    ours: Option<bool>,
+    theirs: bool,
+}
+
+/// What depends on how the registers came up is not compared. Nor is our x, if the simulator has none.
+fn first_difference(module: &Module, inputs: &Vectors, theirs: &Response) -> Option<Difference> {
+    let width = module.interface.output_bits();
+    let is_clocked = module.interface.is_clocked();
+    let graph = module.with_unknowns().sampled(Edges::InEveryVector).tainted(&module.unset());
+    let ours = Simulator::new(&graph, is_clocked).run(inputs);
+    let moments = ours
+        .before_edge
+        .iter()
+        .zip(&theirs.before_edge)
+        .chain([(&ours.outputs, &theirs.outputs)])
+        .collect_vec();
+    let first = if is_clocked { RESET_CYCLES } else { 0 };
+    itertools::iproduct!(first..inputs.len(), moments, 0..width).find_map(|(index, (ours, theirs), place)| {
+        let rail = |vectors: &Vectors, rail: usize| bits::bit(vectors.get(index), rail * width + place);
+        let [value, is_unknown, is_value_tainted, is_unknown_tainted] =
+            [0, 1, 2, 3].map(|number| rail(ours, number));
+        let may_be_x = if theirs.width() > width { rail(theirs, 1) } else { is_unknown };
+        let (ours, theirs) = ((!is_unknown).then_some(value), rail(theirs, 0));
+        let is_compared = !may_be_x && !is_value_tainted && !is_unknown_tainted;
+        (is_compared && ours != Some(theirs)).then_some(Difference { index, place, ours, theirs })
+    })
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::{Model, ports};
+use super::{Model, WRAPPER};
 use crate::base::{Failure, Remark, Result, invalid};
 use crate::tools::cache::{self, Entry, Shelf};
 use crate::tools::program::{CXX, MAKE, Program, ToolError, VERILATOR};
@@ -18,7 +18,7 @@ const SHIM: &str = include_str!("../../../sim/shim.cpp");
 const RULES: &str = include_str!("../../../sim/model.mk");
 /// Tables take minutes to build for a wide `case`, and 5.006 gets some trees of gates wrong.
 const OPTIONS: &str = "--cc --prefix Vdut --Mdir obj --no-timing --timescale-override 1ns/1ps \
-    -Wno-fatal -Wno-lint -Wno-style -fno-table -fno-const-bit-op-tree --output-split 2000";
+    -Wno-fatal -Wno-lint -Wno-style -Wno-BLKANDNBLK -fno-table -fno-const-bit-op-tree --output-split 2000";
 /// Without this, 5.052 searches every inner `case` of a ROM for every vector. Older versions refuse the option.
 const NO_CASE_DECODER: &str = "-fno-case-decoder";
 const STOP_OPTIMISING: &str =
@@ -48,9 +48,9 @@ pub fn executable(
     remarks: &mut Vec<Remark>,
 ) -> Result<PathBuf> {
     let tools = Toolchain::find(traced)?;
-    let shape = serde_json::to_string(&(&model.top, &model.interface, model.optimised))
-        .expect("ports can be written");
-    let source = &model.source;
+    let shape =
+        serde_json::to_string(&(model.ports_header(), model.optimised)).expect("ports can be written");
+    let source = model.wrapped();
     let included = source
         .data
         .values()
@@ -121,7 +121,7 @@ impl Toolchain {
             scratch.write(&format!("obj/part{number}.cpp"), text)?;
             parts.push(format!("part{number}.o"));
         }
-        scratch.write("obj/ports.h", ports::listing(model, &scratch.read_text("obj/Vdut.h")?)?)?;
+        scratch.write("obj/ports.h", model.ports_header())?;
         scratch.write("obj/shim.cpp", SHIM)?;
         let level = format!("OPT_FAST=-O{}", u8::from(model.optimised));
         make(&objects, &[&parts[..], &[level]].concat())?;
@@ -136,7 +136,7 @@ impl Toolchain {
         let mut logs = Vec::new();
         for language in [Language::Verilog, Language::SystemVerilog] {
             let standard = if language == Language::Verilog { "1364-2005" } else { "1800-2017" };
-            let own = ["--default-language", standard, "--top-module", &model.top, MAIN_FILE];
+            let own = ["--default-language", standard, "--top-module", WRAPPER, MAIN_FILE];
             let run = self.verilator.attempt(scratch.path(), options.iter().chain(&own))?;
             if run.succeeded {
                 return Ok(());
@@ -157,7 +157,7 @@ fn first_error_line(log: &str) -> usize {
 
 fn rejection(model: &Model, log: &str) -> Option<Failure> {
     let Model { source, top, .. } = model;
-    if log.contains("was not found in design") || log.contains("No top level module found") {
+    if log.contains(&format!("Cannot find file containing module: '{top}'")) {
         return Some(invalid!(
             "{} has no module named {top}; give its top module that name, or name it with --top",
             source.origin

@@ -4,8 +4,7 @@
 //! cannot take us with it.
 
 mod build;
-mod lint;
-mod ports;
+mod wrapper;
 
 use std::io::{Read, Write};
 use std::process::{Command, Stdio};
@@ -18,8 +17,8 @@ use super::process::{self, Process};
 use super::program::ToolError;
 use super::source::Source;
 use crate::base::{Failure, Remark, Result};
-use crate::logic::{Interface, Response, Vectors};
-pub use lint::slips;
+use crate::logic::{Interface, Port, Response, Vectors, bits};
+pub use wrapper::WRAPPER;
 
 /// How long a model may take over one request.
 const USUAL_LIMIT: Duration = Duration::from_secs(20);
@@ -37,6 +36,9 @@ pub struct Model {
     pub interface: Interface,
     /// Whether it will run for so long that it pays to optimise its C++.
     pub optimised: bool,
+    /// If its vectors have one more bit, which keeps the clock low: such a vector in which no reset is active. It is
+    /// applied first, since a simulator acts on a reset only when that becomes active.
+    rest: Option<Vec<u64>>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -58,13 +60,25 @@ pub struct Simulation {
     model: Model,
     /// Whether the next request starts from power-up.
     restarting: bool,
+    /// Whether the model has had no vector since it started.
+    is_fresh: bool,
     pub remarks: Vec<Remark>,
 }
 
 impl Model {
     pub fn new(source: Source, top: &str, interface: &Interface) -> Self {
         let optimised = !interface.is_clocked() && interface.input_bits() > MOST_INPUTS_UNOPTIMISED;
-        Self { source, top: top.into(), interface: interface.clone(), optimised }
+        Self { source, top: top.into(), interface: interface.clone(), optimised, rest: None }
+    }
+
+    /// Has it take vectors with [an idle input](crate::logic::Edges::UnlessIdle). `own` are its ports, with their resets.
+    pub fn allow_pulses(&mut self, own: &Interface) {
+        let levels = Port::bits(&own.inputs).map(|(port, _)| port.reset.is_some_and(|reset| !reset.active));
+        self.rest = Some(bits::pack(levels.chain([true])));
+    }
+
+    fn input_bits(&self) -> usize {
+        self.interface.input_bits() + usize::from(self.rest.is_some())
     }
 
     pub fn start(&self) -> Result<Simulation> {
@@ -81,14 +95,14 @@ impl Model {
 
     fn launch(&self, traced: bool) -> Result<Simulation> {
         let scratch = Scratch::new()?;
-        self.source.install(&scratch)?;
+        self.wrapped().install(&scratch)?;
         let mut remarks = Vec::new();
         let path = build::executable(self, &scratch, traced, &mut remarks)?;
         let mut command = Command::new(&path);
         command.current_dir(scratch.path()).stdin(Stdio::piped());
         let process = Process::start(command, Some(Stdio::piped()))
             .map_err(|cause| ToolError::CannotRun { path, cause })?;
-        Ok(Simulation { process, scratch, model: self.clone(), restarting: false, remarks })
+        Ok(Simulation { process, scratch, model: self.clone(), restarting: false, is_fresh: true, remarks })
     }
 }
 
@@ -104,9 +118,13 @@ impl Simulation {
     /// Has the next vectors meet the model as it is at power-up.
     pub fn restart(&mut self) {
         self.restarting = true;
+        self.is_fresh = true;
     }
 
     fn answer(&mut self, inputs: &Vectors, first_traced: usize) -> Result<Response> {
+        if let (true, Some(rest)) = (std::mem::take(&mut self.is_fresh), &self.model.rest) {
+            self.answer(&Vectors::of(inputs.width(), [rest]), 1)?;
+        }
         let interface = &self.model.interface;
         let mut outputs = Vectors::zeros(interface.output_bits(), inputs.len());
         let mut before_edge = interface.is_clocked().then(|| outputs.clone());

@@ -30,12 +30,6 @@ pub enum Direction {
 
 #[derive(Debug, Default, Deserialize)]
 pub struct Attributes {
-    /// Such as `design.v:2.8-2.40`; several may be joined by `|`.
-    #[serde(default)]
-    pub src: String,
-    /// A register's value at power-up, the highest bit first.
-    #[serde(default)]
-    pub init: String,
     #[serde(default)]
     pub top: String,
 }
@@ -47,51 +41,22 @@ pub struct Cell {
     #[serde(default)]
     pub parameters: BTreeMap<String, Value>,
     #[serde(default)]
-    pub attributes: Attributes,
-    #[serde(default)]
     pub port_directions: BTreeMap<String, Direction>,
     pub connections: BTreeMap<String, Vec<Bit>>,
 }
 
 #[derive(Debug, Deserialize)]
 pub struct Port {
-    pub direction: Direction,
     pub bits: Vec<Bit>,
-    /// The lowest index that it was declared with.
-    #[serde(default)]
-    offset: i64,
-    /// 1 if its indices rise from left to right, as in `[0:3]`.
-    #[serde(default)]
-    upto: u8,
-}
-
-impl Port {
-    /// The index that the Verilog gives to each bit, the lowest bit first.
-    pub fn indices(&self) -> impl Iterator<Item = i64> {
-        let highest = self.bits.len() as i64 - 1;
-        (0..=highest).map(move |place| self.offset + if self.upto == 1 { highest - place } else { place })
-    }
-}
-
-#[derive(Debug, Deserialize)]
-pub struct Wire {
-    pub bits: Vec<Bit>,
-    /// 1 if the name is Yosys's own.
-    pub hide_name: u8,
-    #[serde(default)]
-    pub attributes: Attributes,
 }
 
 #[derive(Debug, Deserialize)]
 pub struct Module {
-    #[serde(skip)]
-    pub name: String,
     #[serde(default)]
     attributes: Attributes,
     /// In the order of their declaration.
     pub ports: IndexMap<String, Port>,
     pub cells: IndexMap<String, Cell>,
-    pub netnames: IndexMap<String, Wire>,
 }
 
 impl<'de> Deserialize<'de> for Bit {
@@ -138,7 +103,7 @@ impl Module {
         let unreadable = |cause: String| ToolError::BadOutput { tool: YOSYS, cause };
         let file: File = serde_json::from_slice(json).map_err(|cause| unreadable(cause.to_string()))?;
         let top = file.modules.into_iter().find(|(_, module)| module.attributes.top.contains('1'));
-        let (name, module) = top.ok_or_else(|| unreadable("it has no top module".into()))?;
-        Ok(Self { name, ..module })
+        let (_, module) = top.ok_or_else(|| unreadable("it has no top module".into()))?;
+        Ok(module)
     }
 }

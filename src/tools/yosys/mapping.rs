@@ -1,15 +1,17 @@
 //! Any circuit as 74-series gates, by Yosys and ABC.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::json::Module;
-use super::{Clock, FORGET_KEEPING, Netlist, two_valued};
+use super::FORGET_KEEPING;
+use super::json::{Bit, Cell, Module};
 use crate::base::Result;
 use crate::electronics::gates::gate_types;
 use crate::electronics::logic_chips::{Gate, Operator};
 use crate::formats::{aiger, verilog};
-use crate::logic::{Circuit, Graph};
+use crate::logic::{Circuit, Graph, Interface, Literal, Lut, Port};
 use crate::tools::Scratch;
 use crate::tools::program::{Program, ToolError, YOSYS, YOSYS_ABC};
 
@@ -38,7 +40,7 @@ pub fn estimate_chips(graph: &Graph) -> Result<usize> {
     Ok(area.ok_or_else(|| abc.failure(&log))?.div_ceil(CHIP_AREA))
 }
 
-/// A graph of LUTs, each of which is one of our gates, with its area.
+/// A clockless circuit as a graph of LUTs, each of which is one of our gates, with its area.
 pub fn to_gates(circuit: &Circuit) -> Result<(Graph, usize)> {
     let yosys = YOSYS.find()?;
     let scratch = Scratch::new()?;
@@ -48,7 +50,7 @@ pub fn to_gates(circuit: &Circuit) -> Result<(Graph, usize)> {
     let top = circuit.name();
     let flatten = format!(
         "read_verilog design.v; {FORGET_KEEPING}; synth -flatten -noabc -nofsm -top {top}; delete t:$scopeinfo; \
-         setattr -unset init; dfflegalize -cell $_DFF_P_ x; write_rtlil flat.il"
+         write_rtlil flat.il"
     );
     yosys.run(scratch.path(), ["-q", "-p", &flatten])?;
     let mut mappings: Vec<Graph> =
@@ -69,15 +71,39 @@ fn map(yosys: &Program, scratch: &Scratch, circuit: &Circuit, script: &str) -> R
          opt_clean -purge; write_json {output}"
     );
     yosys.run(scratch.path(), ["-q", "-p", &commands])?;
-    let interface = circuit.interface();
-    let netlist = Netlist::import(
-        &Module::parse(&scratch.read(&output)?)?,
-        Clock::Expected(interface.clock.as_deref()),
-    );
-    let graph = netlist.ordered_as(interface).filter(|_| netlist.flaws.is_empty());
-    let graph =
-        graph.ok_or_else(|| ToolError::BadOutput { tool: YOSYS, cause: netlist.flaws.iter().join("; ") })?;
-    Ok(two_valued(&graph))
+    let graph = import(&Module::parse(&scratch.read(&output)?)?, circuit.interface());
+    Ok(graph.ok_or_else(|| ToolError::BadOutput { tool: YOSYS, cause: "it is not all gates".into() })?)
+}
+
+/// `None` unless the netlist has these ports, and only LUTs between them.
+fn import(netlist: &Module, interface: &Interface) -> Option<Graph> {
+    let bits_of = |ports: &[Port]| {
+        let buses = ports.iter().map(|port| Some(&netlist.ports.get(&port.name)?.bits[..]));
+        Some(buses.collect::<Option<Vec<_>>>()?.concat())
+    };
+    let mut graph = Graph::default();
+    let mut literals: HashMap<Bit, Literal> =
+        [false, true].map(|level| (Bit::Constant(level), Literal::constant(level))).into();
+    literals.extend(bits_of(&interface.inputs)?.into_iter().zip(graph.add_inputs(interface.input_bits())));
+    let luts = netlist.cells.values().filter(|cell| cell.kind == "$lut");
+    let drivers: HashMap<Bit, &Cell> = luts.map(|cell| (cell.port("Y")[0], cell)).collect();
+    let outputs = bits_of(&interface.outputs)?;
+    let mut pending = outputs.iter().rev().copied().collect_vec();
+    while let Some(&net) = pending.last() {
+        if literals.contains_key(&net) {
+            pending.pop();
+            continue;
+        }
+        let cell = drivers.get(&net)?;
+        if let Some(&missing) = cell.port("A").iter().find(|input| !literals.contains_key(input)) {
+            pending.push(missing);
+        } else {
+            let inputs = cell.port("A").iter().map(|input| literals[input]).collect_vec();
+            literals.insert(net, graph.lut(Lut::new(&inputs, cell.number("LUT") as u16)));
+        }
+    }
+    graph.outputs = outputs.iter().map(|output| literals[output]).collect();
+    Some(graph)
 }
 
 fn area(graph: &Graph) -> usize {
@@ -115,8 +141,7 @@ fn as_luts() -> String {
     let mut text = String::from(
         "module BUF(input A, output Y); assign Y = A; endmodule\n\
          module ZERO(output Y); assign Y = 0; endmodule\n\
-         module ONE(output Y); assign Y = 1; endmodule\n\
-         module \\$_DFF_P_ (input C, D, output Q); \\$dff #(.WIDTH(1), .CLK_POLARITY(1'b1)) r (.CLK(C), .D(D), .Q(Q)); endmodule\n",
+         module ONE(output Y); assign Y = 1; endmodule\n",
     );
     for (chip_type, gate) in gate_types() {
         let inputs = "ABCD"[..gate.inputs].chars().rev().join(", ");
