@@ -42,7 +42,7 @@ impl Design {
 
     /// A circuit of your own. `accepts` is given the values of the inputs and of the outputs, each in the
     /// order of its ports, and says whether the answer is right; a port of over 64 bits takes several
-    /// words, the lowest first. Up to 21 input bits, every input is tried; beyond that, a seeded sample.
+    /// words, the lowest first. Up to 21 input bits, every input is tried; beyond that, only a sample is, and a check stays undecided.
     ///
     /// In a ROM, the first input is on the lowest address lines and the first output on the lowest data lines.
     ///
@@ -100,7 +100,7 @@ impl Design {
     /// Writes all that [`wiring`](Self::wiring) does, and a routed board with its KiCad project and its Gerber files.
     pub fn pcb(&self, style: Style, chip: Option<&str>, folder: impl AsRef<Path>) -> Result<Report> {
         let wiring = Wiring { style: Some(style), chip: chip.map(String::from), ..Wiring::default() };
-        self.write(&Pcb { wiring, from: None }, folder.as_ref())
+        self.write(&Pcb { wiring }, folder.as_ref())
     }
 
     /// Writes a bitstream. `board` is a board's name or the path of a board file.
@@ -113,7 +113,12 @@ impl Design {
     pub fn verify(&self, folder: impl AsRef<Path>) -> Result<Report> {
         let mut report = Report::default();
         let stored = Stored::read(folder.as_ref(), self.0.name(), &mut report)?;
-        verify::stored(&stored, &*self.0, &verify::Request::default(), &mut report)?;
+        verify::stored(
+            &stored,
+            &*self.0,
+            &verify::Request { is_source_given: true, ..verify::Request::default() },
+            &mut report,
+        )?;
         Ok(report)
     }
 

@@ -13,7 +13,24 @@ pub struct Report {
     /// Kept as JSON text, which holds integers of any size exactly.
     facts: BTreeMap<String, Box<RawValue>>,
     remarks: Vec<Remark>,
-    failed: bool,
+    outcome: Outcome,
+}
+
+/// How a check has ended. Of several, the greatest counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    #[default]
+    Passed,
+    /// Nothing wrong was found, but not all was shown right.
+    Undecided,
+    Failed,
+}
+
+impl Outcome {
+    pub fn passed_if(is_right: bool) -> Self {
+        if is_right { Self::Passed } else { Self::Failed }
+    }
 }
 
 /// Something said beside the result. The command line prints it on standard error.
@@ -26,9 +43,14 @@ pub enum Remark {
 }
 
 impl Report {
-    /// False if this is the report of a check that failed.
+    /// False if this is the report of a check that failed or stayed undecided.
     pub fn passed(&self) -> bool {
-        !self.failed
+        self.outcome == Outcome::Passed
+    }
+
+    /// Whether this is the report of a check that found nothing wrong, but could not show all to be right.
+    pub fn is_undecided(&self) -> bool {
+        self.outcome == Outcome::Undecided
     }
 
     /// The object that `--json` prints.
@@ -56,10 +78,10 @@ impl Report {
         self
     }
 
-    /// Records whether the check that this reports on has passed.
-    pub(crate) fn conclude(&mut self, passed: bool) -> &mut Self {
-        self.failed = !passed;
-        self.set("passed", passed)
+    /// Records how the check that this reports on has ended.
+    pub(crate) fn conclude(&mut self, outcome: Outcome) -> &mut Self {
+        self.outcome = outcome;
+        self.set("passed", outcome == Outcome::Passed).set("verdict", outcome)
     }
 
     pub(crate) fn warn(&mut self, warning: impl Into<String>) -> &mut Self {
@@ -83,7 +105,7 @@ impl Report {
     pub(crate) fn append(&mut self, other: Self) -> &mut Self {
         self.text += &other.text;
         self.facts.extend(other.facts);
-        self.failed |= other.failed;
+        self.outcome = self.outcome.max(other.outcome);
         self.remark(other.remarks)
     }
 }

@@ -41,10 +41,11 @@ impl<T: Copy + VariantArray + EnumMessage + Into<&'static str> + Serialize> Choi
 pub trait Settings: DeserializeOwned {
     /// The help for the user's own FILE, if one is named after the verb.
     const FILE: Option<&str> = None;
+    const TAKES_SEVERAL_FILES: bool = false;
 
     fn settings() -> Vec<Setting>;
 
-    /// Takes the path of that FILE.
+    /// Takes the path of that FILE, or of each in turn.
     fn take_file(&mut self, _path: PathBuf) {}
 }
 
@@ -53,7 +54,7 @@ pub trait Settings: DeserializeOwned {
 pub struct Given {
     /// By [`Setting::key`].
     pub values: Map<String, Value>,
-    pub file: Option<PathBuf>,
+    pub files: Vec<PathBuf>,
 }
 
 impl Setting {
@@ -136,7 +137,7 @@ impl Given {
         Ok(())
     }
 
-    /// Reads `--name value`, `--name=value` and, if `takes_file`, one word that names a file.
+    /// Reads `--name value`, `--name=value` and, if `takes_file`, the words that name files.
     pub fn from_words<'a>(
         settings: &[Setting],
         takes_file: bool,
@@ -145,8 +146,8 @@ impl Given {
         let mut given = Self::default();
         while let Some(word) = words.next() {
             let Some(option) = word.strip_prefix("--") else {
-                require!(takes_file && given.file.is_none(), "{word:?} is no option; options start with --");
-                given.file = Some(word.into());
+                require!(takes_file, "{word:?} is no option; options start with --");
+                given.files.push(word.into());
                 continue;
             };
             let name = option.split('=').next().unwrap_or(option);
@@ -167,9 +168,12 @@ impl Given {
     pub fn read<T: Settings>(&self) -> Result<T> {
         let mut options: T = serde_json::from_value(Value::Object(self.values.clone()))
             .map_err(|cause| invalid!("{cause}"))?;
-        if let Some(path) = &self.file {
-            options.take_file(path.clone());
-        }
+        require!(
+            self.files.len() <= 1 || T::TAKES_SEVERAL_FILES,
+            "name one FILE, not {}; options start with --",
+            self.files.len()
+        );
+        self.files.iter().for_each(|path| options.take_file(path.clone()));
         Ok(options)
     }
 }

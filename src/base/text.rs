@@ -32,6 +32,13 @@ pub fn printable(text: &str) -> String {
         .collect()
 }
 
+/// Any text as it was typed, but for what would move a terminal's cursor or turn its writing round.
+pub fn readable(text: &str) -> String {
+    let is_hidden =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace(is_hidden, "?")
+}
+
 /// The lines that hold anything once `comment` and what follows it is gone, trimmed and numbered from 1.
 pub fn lines(text: &str, comment: char) -> impl Iterator<Item = (usize, &str)> {
     let bare = text.lines().map(move |line| line.split(comment).next().unwrap_or(line).trim());

@@ -64,6 +64,7 @@ impl Analysis {
 
     /// Past a limit, the report keeps what had been learned. `space` has the boards, if it is Tetris.
     pub fn run(&self, automaton: &Automaton, space: Option<&StateSpace>, report: &mut Report) -> Result<()> {
+        folder::check_files(&[("--dot", self.dot.as_deref()), ("--gap", self.gap.as_deref())])?;
         report.set("complete", false);
         figure(report, "states", automaton.states());
         figure(report, "generators", automaton.events());

@@ -101,7 +101,7 @@ impl Compute {
 
     fn read_table(&self, report: &mut Report) -> Result<NamedTable> {
         let mut warnings = Vec::new();
-        let choices = Choices { inputs: self.inputs, unlisted: self.unlisted };
+        let choices = Choices { inputs: self.inputs, unlisted: self.unlisted, ..Choices::default() };
         let named = parse_file(&self.table, |text| table::read(text, choices, &mut warnings))?.named;
         for warning in warnings {
             report.warn(format!("{}: {warning}", self.table.display()));

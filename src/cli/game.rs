@@ -10,14 +10,14 @@ use super::dialogue::Dialogue;
 use super::options::Parsed;
 use super::play::{Play, play};
 use crate::base::text::grouped;
-use crate::base::{Report, Result, invalid, require};
+use crate::base::{Edition, Report, Result, invalid, require};
 use crate::designs::Design;
 use crate::designs::game::{self, Rulebook, Ties, charts::charts};
 use crate::solvers::game::Solution;
 use crate::spec::game::{Board, Move, Outcome, Position, Side};
 use crate::spec::strategy::Worth;
 use crate::targets::rom;
-use crate::tools::folder::Manifest;
+use crate::tools::manifest::Manifest;
 use crate::verbs::{Output, solve::solve};
 use crate::verify::playout::percent;
 
@@ -72,9 +72,9 @@ impl Verbs for Game {
             rulebook
         };
         match self {
-            Self::Solve { file } => solve(&heed(Rulebook::find(&file)?), report),
+            Self::Solve { file } => solve(&heed(Rulebook::find(&file, Edition::Present)?), report),
             Self::Move { file, board, ties } => {
-                let rulebook = heed(Rulebook::find(&file)?);
+                let rulebook = heed(Rulebook::find(&file, Edition::Present)?);
                 let game = &rulebook.game;
                 game.parse_board(&board)?;
                 let moves = advise(&rulebook.solution(ties.policy())?, &board, report)?;

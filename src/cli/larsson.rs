@@ -6,7 +6,7 @@ use super::Verbs;
 use super::dialogue::{Dialogue, Match, Starter};
 use super::map::Map;
 use super::options::Parsed;
-use crate::base::{Report, Result, invalid};
+use crate::base::{Outcome, Report, Result, invalid};
 use crate::designs::cellular::mirror_note;
 use crate::designs::larsson::GameOptions;
 use crate::solvers::cellular::{FARTHEST, Larsson as Parameters, Span};
@@ -151,7 +151,7 @@ fn describe_path(path: &Path, report: &mut Report) {
         flaw.as_ref()
             .map_or("The path is optimal.".into(), |flaw| format!("The path is not optimal: {flaw}.")),
     );
-    report.conclude(flaw.is_none()).set("failure", flaw);
+    report.conclude(Outcome::passed_if(flaw.is_none())).set("failure", flaw);
     report.set("moves", numbers(path.steps.iter().filter_map(|step| step.chosen)));
     report.set("outcomes", path.steps.iter().map(|step| outcome(step.is_p)).collect_vec());
 }

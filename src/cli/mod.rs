@@ -30,8 +30,8 @@ use crate::tools::process::clean_up_and_exit;
 use dialogue::Dialogue;
 
 const ABOUT: &str = "Turns small games and automata into proven hardware: Verilog, EPROM images, 74HCT wiring and FPGA bitstreams";
-const EXIT_CODES: &str =
-    "Exit codes: 0 done, 1 a check failed, 2 bad input, 3 an outside tool is missing or failed.";
+const EXIT_CODES: &str = "Exit codes: 0 done, 1 a check failed, 2 bad input, 3 an outside tool is missing or failed, 4 a check was undecided.";
+const UNDECIDED: u8 = 4;
 /// The shell's code for a command that a signal ended: 128 and the number of SIGINT.
 const INTERRUPTED: i32 = 130;
 
@@ -138,7 +138,7 @@ fn finish(mut report: Report, error: Option<Error>, json: bool) -> u8 {
     let Some(error) =
         error.or(unprinted.map(|cause| Error::Input(format!("cannot write to standard output: {cause}"))))
     else {
-        return u8::from(!report.passed());
+        return if report.is_undecided() { UNDECIDED } else { u8::from(!report.passed()) };
     };
     let _ = writeln!(io::stderr(), "error: {error}");
     error.exit_code()

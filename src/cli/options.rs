@@ -41,8 +41,10 @@ pub fn add(command: Command, settings: &[Setting], file: Option<&'static str>) -
 
 /// What was typed for the arguments that [`add`] made.
 pub fn given(matches: &ArgMatches, settings: &[Setting], takes_file: bool) -> Result<Given> {
-    let mut given =
-        Given { file: takes_file.then(|| matches.get_one(FILE).cloned()).flatten(), ..Given::default() };
+    let mut given = Given {
+        files: takes_file.then(|| matches.get_many(FILE)).flatten().into_iter().flatten().cloned().collect(),
+        ..Given::default()
+    };
     for setting in settings {
         if setting.placeholder.is_some() {
             matches

@@ -88,7 +88,13 @@ fn target_settings() -> Vec<Setting> {
 
 pub fn verbs(design: &Kind) -> Vec<Command> {
     let verb = |name: &'static str, settings: &[Setting]| {
-        options::add(Command::new(name), &[settings, &(design.settings)()].concat(), design.file)
+        let command =
+            options::add(Command::new(name), &[settings, &(design.settings)()].concat(), design.file);
+        if design.takes_several_files {
+            command.mut_arg(options::FILE, |file| file.num_args(1..))
+        } else {
+            command
+        }
     };
     let makers = TARGETS.iter().map(|target| {
         // A verb that cannot work is not offered, but still says why.
@@ -177,16 +183,22 @@ fn run_verify(design: &Kind, matches: &ArgMatches, report: &mut Report) -> Resul
         vcd,
         frame,
         keep: output,
+        is_source_given: false,
     };
     let mut given = design_options(design, matches)?;
     // In `--rtl mine.v table.csv`, the last word is the design's FILE.
-    if design.file.is_some() && given.file.is_none() && rtl.len() > 1 {
-        given.file = rtl.pop();
+    if design.file.is_some() && given.files.is_empty() && rtl.len() > 1 {
+        given.files.extend(rtl.pop());
     }
     if let Some(folder) = &from {
         let stored = Stored::read(folder, design.name, report)?;
-        let checked = verify::stored(&stored, &*stored.design(design, &given)?, &request, report);
-        return checked.map_err(|failure| match &given.file {
+        let checked = verify::stored(
+            &stored,
+            &*stored.design(design, &given)?,
+            &Request { is_source_given: !given.files.is_empty(), ..request },
+            report,
+        );
+        return checked.map_err(|failure| match given.files.first() {
             Some(file) => {
                 failure.hint(format!("if the folder was not made from {}, leave that out", file.display()))
             }

@@ -70,13 +70,18 @@ pub enum Wheel {
     Switch { positions: usize },
     /// Every value is a position, from 0.
     Counter { positions: usize },
+    /// A rotary switch whose values from 1 give the openings with these numbers, from 0.
+    Listed([u8; ROTARY_POSITIONS]),
 }
+
+pub const ROTARY_POSITIONS: usize = 12;
 
 impl Wheel {
     pub fn bits(self) -> usize {
         match self {
             Self::Switch { positions } => width_for(positions),
             Self::Counter { positions } => width_for(positions - 1),
+            Self::Listed(openings) => width_for(openings.len()),
         }
     }
 
@@ -85,13 +90,16 @@ impl Wheel {
         (0..1 << self.bits()).filter(move |&value| self.position(value).is_some())
     }
 
-    /// The position that a value stands for, from 0.
+    /// The opening that a value stands for, from 0. Past the last, they come round again.
     pub fn position(self, value: u64) -> Option<usize> {
         match self {
             Self::Switch { positions } => {
                 (value as usize).checked_sub(1).filter(|&position| position < positions)
             }
             Self::Counter { positions } => Some(value as usize % positions),
+            Self::Listed(openings) => {
+                openings.get((value as usize).checked_sub(1)?).map(|&opening| opening.into())
+            }
         }
     }
 }

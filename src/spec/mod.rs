@@ -19,7 +19,7 @@ pub use reference::Reference;
 pub use strategy::Strategy;
 pub use table::TruthTable;
 
-use crate::logic::{Graph, Interface, Vectors};
+use crate::logic::{Graph, Interface, Names, Port, Vectors};
 
 #[derive(Clone)]
 pub struct Spec {
@@ -93,6 +93,34 @@ impl Spec {
 
     pub fn with_hints(self, hints: impl Hints + 'static) -> Self {
         Self { hints: Arc::new(hints), ..self }
+    }
+
+    /// A clocked specification with one more input, the last. In a vector in which that is 1, the clock does not rise.
+    pub fn with_idle_input(&self) -> Self {
+        let Behaviour::Reference(reference) = &self.behaviour else { return self.clone() };
+        let mut interface = self.interface.clone();
+        let ports = interface.ports();
+        let name = Names::reserving(ports.iter().map(|port| port.name.as_str())).fresh("no_edge");
+        interface.inputs.push(Port::new(&name, 1));
+        let reset = reference.reset.as_ref().map(|_| vec![0; interface.input_bits().div_ceil(64)]);
+        let idling = Reference {
+            graph: reference.with_idle_input(),
+            reset,
+            pulsed: None,
+            has_idle_input: true,
+            ..**reference
+        };
+        Self::new(interface, Behaviour::Reference(Arc::new(idling)))
+    }
+
+    /// The same for hardware that is in its start state as soon as it has power.
+    pub fn started(&self) -> Self {
+        let Behaviour::Reference(reference) = &self.behaviour else { return self.clone() };
+        Self { behaviour: Behaviour::Reference(Arc::new(reference.started())), ..self.clone() }
+    }
+
+    pub fn reference(&self) -> Option<&Reference> {
+        if let Behaviour::Reference(reference) = &self.behaviour { Some(reference) } else { None }
     }
 
     /// The specification as lists of allowed answers, if it has that form.

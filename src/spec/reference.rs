@@ -1,22 +1,34 @@
 //! A model that a circuit must equal.
 
 use super::Pattern;
-use crate::logic::{Graph, Literal, bits};
+use crate::logic::{Edges, Graph, Literal, bits};
 
+#[derive(Clone)]
 pub struct Reference {
     /// Its outputs are the value of each output bit, then for each whether it is a don't-care at present.
     pub graph: Graph,
     /// An input that takes a clocked model back to its first state, if there is one.
     pub reset: Option<Vec<u64>>,
-    /// How many bits of state the behaviour has. The graph has more, which track the don't-cares.
-    pub state_bits: usize,
+    /// For a model with asynchronous controls, the same graph with an input for [vectors with no edge](Edges::UnlessIdle).
+    pub pulsed: Option<Graph>,
+    /// Whether the last input of its graph is that one.
+    pub has_idle_input: bool,
+    /// How many of the graph's last registers only say whether the others have been given values since power-up.
+    pub unset_flags: usize,
+    /// Whether it has registers that nothing ever sets, and that are taken to start at 0. A circuit may then have such too.
+    pub assumes_zeros: bool,
 }
 
 impl Reference {
+    /// A model whose graph says which outputs are don't-cares.
+    pub fn new(graph: Graph) -> Self {
+        Self { graph, reset: None, pulsed: None, has_idle_input: false, unset_flags: 0, assumes_zeros: false }
+    }
+
     /// A clockless model with no don't-cares.
     pub fn exact(mut graph: Graph) -> Self {
         graph.outputs.resize(2 * graph.outputs.len(), Literal::FALSE);
-        Self { graph, reset: None, state_bits: 0 }
+        Self::new(graph)
     }
 
     /// A clocked model whose first input is a reset, active low. Until that has met an edge, anything may show.
@@ -26,7 +38,39 @@ impl Reference {
         let next = graph.or(started, !graph.inputs()[0]);
         graph.set_next(state_bits, &[next]);
         graph.outputs.resize(2 * graph.outputs.len(), !started);
-        Self { reset: Some(vec![0; graph.inputs().len().div_ceil(64)]), graph, state_bits }
+        Self { reset: Some(vec![0; graph.inputs().len().div_ceil(64)]), ..Self::new(graph) }
+    }
+
+    /// A model whose `unset` registers may come up with any value. What depends on that is a don't-care too.
+    pub fn with_unset(graph: &Graph, unset: &[bool]) -> Self {
+        let lowered = |edges: Edges| {
+            let mut tainted = graph.sampled(edges).tainted(unset);
+            let flags = tainted.outputs.split_off(graph.outputs.len());
+            let width = flags.len() / 2;
+            for place in 0..width {
+                tainted.outputs[width + place] =
+                    tainted.any(&[tainted.outputs[width + place], flags[place], flags[width + place]]);
+            }
+            tainted
+        };
+        let pulsed = graph.has_controls().then(|| lowered(Edges::UnlessIdle));
+        Self { pulsed, unset_flags: unset.len(), ..Self::new(lowered(Edges::InEveryVector)) }
+    }
+
+    /// The same model for hardware that is in its start state as soon as it has power.
+    pub fn started(&self) -> Self {
+        let mut started = self.clone();
+        for graph in std::iter::once(&mut started.graph).chain(&mut started.pulsed) {
+            let first_flag = graph.registers.len() - self.unset_flags;
+            graph.registers[first_flag..].iter_mut().for_each(|flag| flag.initial = false);
+            self.reset.iter().for_each(|reset| graph.start_after(reset));
+        }
+        started
+    }
+
+    /// Its graph with an input for vectors with no edge.
+    pub fn with_idle_input(&self) -> Graph {
+        self.pulsed.clone().unwrap_or_else(|| self.graph.sampled(Edges::UnlessIdle))
     }
 
     pub fn output_bits(&self) -> usize {

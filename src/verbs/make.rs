@@ -8,8 +8,9 @@ use crate::base::settings::{Given, to_json};
 use crate::base::{Report, Result};
 use crate::designs::Design;
 use crate::formats::Files;
-use crate::targets::{Made, Target, Unit};
-use crate::tools::folder::{self, Manifest};
+use crate::targets::{Made, Sources, Target, Unit};
+use crate::tools::folder;
+use crate::tools::manifest::{MANIFEST, Manifest};
 
 /// A longer list of files is only counted.
 const MOST_LISTED: usize = 12;
@@ -18,7 +19,7 @@ const MOST_LISTED: usize = 12;
 pub struct Output<'a> {
     manifest: Manifest,
     files: Files,
-    sources: &'a Files,
+    sources: &'a Sources,
     /// The name of the default folder under `build/<design>/`.
     pub place: String,
 }
@@ -26,27 +27,29 @@ pub struct Output<'a> {
 impl<'a> Output<'a> {
     /// Files that come from no target.
     pub fn of_files(manifest: Manifest, files: Files, place: &str) -> Self {
-        const NONE: &Files = &Files::new();
+        const NONE: &Sources = &Sources { copies: Files::new(), paths: Vec::new() };
         Self { manifest, files, sources: NONE, place: place.into() }
     }
 
     pub fn make<T: Target>(target: &T, unit: &'a Unit, report: &mut Report) -> Result<Self> {
         let made = target.make(unit, report);
-        let Made { files, record, place } = made
+        let Made { files, record, place, edited } = made
             .map_err(|failure| if failure.is_too_large() { failure.hint(unit.smaller) } else { failure })?;
         report.set("options", &unit.options);
         let mut record = to_json(&record);
         record["kind"] = T::VERB.into();
-        Ok(Self {
-            manifest: Manifest::new(&unit.name, T::VERB, unit.options.clone(), record),
-            files,
-            sources: &unit.sources,
-            place,
-        })
+        let mut manifest = Manifest::new(&unit.name, T::VERB, unit.options.clone(), record);
+        manifest.edited = edited;
+        Ok(Self { manifest, files, sources: &unit.sources, place })
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {
-        folder::write(folder, self.manifest.clone(), &self.files.iter().chain(self.sources).collect_vec())
+        folder::write(
+            folder,
+            self.manifest.clone(),
+            &self.files.iter().chain(&self.sources.copies).collect_vec(),
+            &self.sources.paths,
+        )
     }
 
     /// Writes the folder, and gives its path.
@@ -57,9 +60,9 @@ impl<'a> Output<'a> {
         let names = self
             .files
             .keys()
-            .merge(self.sources.keys())
+            .merge(self.sources.copies.keys())
             .map(String::as_str)
-            .chain([folder::MANIFEST])
+            .chain([MANIFEST])
             .collect_vec();
         let listed =
             if names.len() > MOST_LISTED { format!("{} files", names.len()) } else { names.join(", ") };

@@ -1,5 +1,6 @@
 //! The verbs that every design has, written once for all designs and all targets.
 
+mod account;
 pub mod audit;
 mod make;
 pub mod solve;

@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::{Kind, TARGETS};
 use crate::base::settings::Given;
 use crate::base::{Report, Result, invalid, require};
 use crate::designs::{self, Design};
 use crate::targets::{Folder, Target};
-use crate::tools::folder::Manifest;
+use crate::tools::manifest::{Drift, Manifest, checksum};
 
 pub struct Stored<'a> {
     path: &'a Path,
@@ -39,6 +41,37 @@ impl<'a> Stored<'a> {
         Folder { path: self.path, changed: &self.changed }
     }
 
+    pub fn design_name(&self) -> &str {
+        &self.manifest.design
+    }
+
+    /// The files that are there, but not as they were written.
+    pub fn edited_files(&self) -> Vec<&str> {
+        self.changed.iter().filter(|file| self.path.join(file).exists()).map(String::as_str).collect()
+    }
+
+    /// The same with those that had been edited before the folder was written.
+    pub fn users_files(&self) -> Vec<String> {
+        let carried = self.manifest.edited.iter().map(String::as_str);
+        self.edited_files().into_iter().chain(carried).unique().map(String::from).collect()
+    }
+
+    /// A file of an earlier command that has been edited, or that belongs to a board of which too little is known.
+    pub fn doubtful_leftover(&self) -> Option<&str> {
+        let files =
+            self.manifest.earlier.iter().flat_map(|part| part.files.iter().map(move |file| (part, file)));
+        let mut doubtful = files.filter(|(part, (name, sum))| {
+            let is_unknown_board = part.design.is_empty() && *name == "wiring.csv";
+            !self.manifest.files.contains_key(*name)
+                && checksum(&self.path.join(name)).is_some_and(|now| is_unknown_board || now != **sum)
+        });
+        doubtful.next().map(|(_, (name, _))| name.as_str())
+    }
+
+    pub fn drift(&self) -> Drift {
+        self.manifest.drift(self.path)
+    }
+
     pub fn record<T: Target>(&self) -> Result<T::Record> {
         serde_json::from_value(self.manifest.target.clone()).map_err(|cause| self.damaged(cause))
     }
@@ -58,12 +91,12 @@ impl<'a> Stored<'a> {
         }
         let copy = self.path.join(designs::source_file(kind.name));
         require!(
-            kind.file.is_none() || given.file.is_some() || copy.exists(),
+            kind.file.is_none() || !given.files.is_empty() || copy.exists(),
             "{} is missing, so there is nothing to check against; name your FILE after the verb",
             copy.display()
         );
-        (kind.open)(&Given { values, file: given.file.clone().or(Some(copy)) })
-            .map_err(|cause| self.damaged(cause))
+        let files = if given.files.is_empty() { vec![copy] } else { given.files.clone() };
+        (kind.open)(&Given { values, files }).map_err(|cause| self.damaged(cause))
     }
 
     fn damaged(&self, cause: impl std::fmt::Display) -> crate::base::Failure {

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use serde_json::Value;
 
-use super::{Output, Stored, TARGETS};
+use super::{Output, Stored, TARGETS, account};
 use crate::base::settings::Given;
 use crate::base::text::printable;
-use crate::base::{Failure, Report, Result, invalid, require};
+use crate::base::{Failure, Outcome, Report, Result, invalid, require};
 use crate::designs::Design;
 use crate::formats::picture;
 use crate::targets::verilog::{RTL, read_module};
-use crate::targets::{Folder, Level, Needs, Target, Unit};
+use crate::targets::{Folder, Level, Needs, Target};
 use crate::tools::source::check_module_name;
 use crate::tools::{Scratch, folder};
 use crate::verify::monitor::PIXELS;
@@ -28,12 +28,14 @@ pub struct Request {
     pub frame: Option<PathBuf>,
     /// The folder in which fresh files are kept.
     pub keep: Option<PathBuf>,
+    /// Whether a stored folder is held against a source that was named, and not against its own copy.
+    pub is_source_given: bool,
 }
 
 impl Request {
     /// Refuses, before any work is done, a file that could not be written afterwards.
     fn check_outputs(&self) -> Result<()> {
-        self.vcd.iter().chain(&self.frame).try_for_each(|path| folder::check_file(path))
+        folder::check_files(&[("--vcd", self.vcd.as_deref()), ("--frame", self.frame.as_deref())])
     }
 
     /// The level that was asked for, if it is among the `levels` that some files have; or else `usual`.
@@ -89,7 +91,9 @@ pub(super) fn check_fresh<T: Target>(
     output.write(scratch.path())?;
     let record = Stored::read(scratch.path(), &unit.name, report)?.record::<T>()?;
 
-    check::<T>(&record, &Folder { path: scratch.path(), changed: &[] }, &unit, level, request, report)?;
+    report.set("level", level.name);
+    let folder = Folder { path: scratch.path(), changed: &[] };
+    tell(judgement(T::read_back(&record, &folder, &unit, level), request)?, request, report)?;
     request.keep.as_deref().map_or(Ok(()), |folder| output.save(Some(folder), report).map(drop))
 }
 
@@ -120,24 +124,40 @@ pub(super) fn check_stored<T: Target>(
         Err(failure) => return tell(Verdict::of(failure)?.into(), request, report),
     };
     unit.introduce(report);
-    check::<T>(&record, &folder, &unit, level, request, report)?;
+    report.set("level", level.name);
+    let check = |level: Level, request: &Request| {
+        let dut = T::read_back(&record, &folder, &unit, level);
+        judgement(dut.map(|dut| Dut { edited: stored.users_files(), ..dut }), request)
+    };
+    let mut judged = check(level, request)?;
+    let further = account::further_levels::<T>(stored, levels, level);
+    for &other in &further {
+        if judged.verdict.outcome() != Outcome::Failed {
+            let also = check(other, &Request::default())?;
+            if also.verdict.outcome() > judged.verdict.outcome() {
+                judged
+                    .findings
+                    .say(format!("Files of level {} have changed, so that was checked too.", other.name));
+                judged = Judgement { verdict: also.verdict, trace: also.trace, ..judged };
+            }
+        }
+    }
+    if judged.verdict.outcome() == Outcome::Passed
+        && let Some(doubt) = account::doubt::<T>(
+            stored,
+            &[&further[..], &[level]].concat(),
+            request.is_source_given,
+            &mut judged.findings,
+        )
+    {
+        judged.verdict = Verdict::Undecided(doubt);
+    }
+    tell(judged, request, report)?;
     if !folder.changed.is_empty() {
         report
             .say(format!("Missing, or changed since the folder was written: {}.", folder.changed.join(", ")));
     }
     Ok(())
-}
-
-fn check<T: Target>(
-    record: &T::Record,
-    folder: &Folder,
-    unit: &Unit,
-    level: Level,
-    request: &Request,
-    report: &mut Report,
-) -> Result<()> {
-    report.set("level", level.name);
-    tell(judgement(T::read_back(record, folder, unit, level), request)?, request, report)
 }
 
 /// The judgement on a device, or on the fault that kept it from being read.
@@ -203,8 +223,11 @@ pub fn own_verilog(
     for path in paths {
         grades.push(grade(path, judgement(read_module(path, top, &unit), request), report)?);
     }
-    let passes = grades.iter().filter(|grade| grade["passed"] == true).count();
-    report.say(format!("{passes} of {} files passed.", paths.len())).conclude(passes == paths.len());
+    let passes = grades.iter().filter(|(outcome, _)| *outcome == Outcome::Passed).count();
+    let (outcomes, grades): (Vec<Outcome>, Vec<Value>) = grades.into_iter().unzip();
+    report
+        .say(format!("{passes} of {} files passed.", paths.len()))
+        .conclude(outcomes.into_iter().max().unwrap_or_default());
     for key in ["proved", "exhaustive"] {
         report.set(key, grades.iter().all(|grade| grade[key] == true));
     }
@@ -214,14 +237,13 @@ pub fn own_verilog(
 
 /// Says in one line how one of several files has done, and gives the same for the JSON. Only a tool that is
 /// missing or broken stops the rest.
-fn grade(path: &Path, judgement: Result<Judgement>, report: &mut Report) -> Result<Value> {
+fn grade(path: &Path, judgement: Result<Judgement>, report: &mut Report) -> Result<(Outcome, Value)> {
     let judgement = match judgement {
         Ok(judgement) => judgement,
         Err(failure @ Failure::Tool(_)) => return Err(failure),
         Err(unreadable) => Verdict::Failed(Box::new(unreadable)).into(),
     };
     let name = path.to_string_lossy();
-    let gaps = judgement.gaps.iter().map(|gap| format!(" Not checked: {gap}.")).join("");
-    report.say(format!("{}: {}{gaps}", printable(&name), judgement.summary().split_whitespace().join(" ")));
-    Ok(judgement.into_report().set("file", name).facts())
+    report.say(format!("{}: {}", printable(&name), judgement.summary().split_whitespace().join(" ")));
+    Ok((judgement.verdict.outcome(), judgement.into_report().set("file", name).facts()))
 }

@@ -96,7 +96,7 @@ impl Audit<'_> {
         }
         let causes = if wrong.is_empty() { Vec::new() } else { self.causes(&wrong) };
         report
-            .conclude(wrong.is_empty() && weaker.is_empty())
+            .conclude(crate::base::Outcome::passed_if(wrong.is_empty() && weaker.is_empty()))
             .set("chip", &chip.name)
             .set("missing_bytes", missing);
         report.set("wrong_bytes", wrong.len()).set("weaker_bytes", weaker.len()).set("diagnosis", &causes);

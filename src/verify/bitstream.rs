@@ -38,11 +38,13 @@ pub fn with_cell_models(yosys: &Program, netlist: &str, top: &str, family: &str)
     }
 }
 
-/// What a bitstream does, as a module `top` of iCE40 cells. `pins` has each port's bit with its FPGA pin.
+/// What a bitstream does, as a module `top` of iCE40 cells. `pins` has each port's bit with its FPGA pin, and so
+/// many of them must have `pull_ups`.
 pub fn decompile(
     bitstream: &[u8],
     fpga: &Ice40,
     pins: &[(String, String)],
+    pull_ups: usize,
     top: &str,
     interface: &Interface,
 ) -> Result<String> {
@@ -80,7 +82,22 @@ pub fn decompile(
             _ => decompiler.failure(&decompiling.log),
         });
     }
-    wrapped(&scratch.read_text("chip.v")?, pins, top, interface)
+    let verilog = wrapped(&scratch.read_text("chip.v")?, pins, top, interface)?;
+    let found = pins.len().saturating_sub(pins_without_pull_ups(&unpacked));
+    if found < pull_ups {
+        return Err(
+            Fault::BadPins(format!("{pull_ups} of them need pull-ups, but only {found} have them")).into()
+        );
+    }
+    Ok(verilog)
+}
+
+/// Every pad is pulled up unless a bit of its I/O tile says otherwise: `B6[2]` for one pad, and `B1[3]` for the other.
+fn pins_without_pull_ups(unpacked: &str) -> usize {
+    let lines = unpacked.lines().collect_vec();
+    let headings = lines.iter().positions(|line| line.starts_with(".io_tile"));
+    let bits = itertools::iproduct!(headings, [(6, 2), (1, 3)]);
+    bits.filter(|&(heading, (row, column))| lines[heading + 1 + row].as_bytes()[column] == b'1').count()
 }
 
 /// A clock reaches a column of tiles only through a buffer, which the decompiler takes for granted.

@@ -3,10 +3,11 @@
 use fastrand::Rng;
 
 use super::playout::Playout;
+use super::trace::Trace;
 use super::{Device, Fault, certificate, fault};
 use crate::base::text::grouped;
 use crate::base::{Report, Result};
-use crate::logic::{Graph, Response, Simulator, Vectors, bits};
+use crate::logic::{Edges, Graph, Response, Simulator, Vectors, bits};
 use crate::prover::states::StateGraph;
 use crate::spec::coding::{Face, Signal};
 use crate::spec::strategy::Cover;
@@ -44,14 +45,16 @@ pub struct Checker<'a> {
     pub findings: Report,
     /// The last batch, which ends with the wrong answer if there was one.
     pub trail: Vectors,
-    pub counterexample: Option<WrongAnswer>,
+    /// How a clocked device came to its wrong answer, within that batch.
+    pub trace: Option<Trace>,
     /// All that has been asked, if that is to be kept.
     pub trials: Option<Vec<Trial>>,
 }
 
 /// Fails unless a graph meets a specification, as far as `budget` vectors show.
 pub fn require_right(spec: &Spec, graph: &Graph, budget: usize) -> Result<()> {
-    Checker::new(spec, &mut Simulator::new(graph, spec.interface.is_clocked()), budget).run().map(drop)
+    let graph = graph.sampled(Edges::InEveryVector);
+    Checker::new(spec, &mut Simulator::new(&graph, spec.interface.is_clocked()), budget).run().map(drop)
 }
 
 /// The same for a graph that is about to be soldered: on every input if it can be swept, else on thousands.
@@ -85,7 +88,7 @@ impl<'a> Checker<'a> {
             vectors: 0,
             findings: Report::default(),
             trail: Vectors::new(spec.interface.input_bits()),
-            counterexample: None,
+            trace: None,
             trials: None,
         }
     }
@@ -286,20 +289,25 @@ impl<'a> Checker<'a> {
         inputs: &Vectors,
         response: &Response,
     ) -> Result<()> {
-        let right = self.model.as_mut().expect("a reference has its simulator").run(inputs);
-        let before = right.before_edge.as_ref().zip(response.before_edge.as_ref());
+        let asked = self.model.as_mut().expect("a reference has its simulator").run(inputs);
+        let before = asked.before_edge.as_ref().zip(response.before_edge.as_ref());
         let moments: Vec<_> = before
             .map(|pair| (true, pair))
             .into_iter()
-            .chain([(false, (&right.outputs, &response.outputs))])
+            .chain([(false, (&asked.outputs, &response.outputs))])
             .collect();
         for index in 0..inputs.len() {
-            let state = right.before_edge.as_ref().map(|before| before.get(index));
+            let state = asked.before_edge.as_ref().map(|before| before.get(index));
             for &(before_edge, (right, got)) in &moments {
                 if !reference.admits(right.get(index), got.get(index), got.width()) {
                     let wrong = self.wrong(inputs, index, got, vec![reference.pattern(right.get(index))]);
                     let state = state.map(|state| reference.pattern(state).value);
-                    return Err(self.convict(inputs, index, WrongAnswer { state, before_edge, ..wrong }));
+                    let fault = self.convict(inputs, index, WrongAnswer { state, before_edge, ..wrong });
+                    let interface = &self.spec.interface;
+                    self.trace = interface.is_clocked().then(|| {
+                        Trace::new(interface, reference, &self.trail, [&asked, response], before_edge)
+                    });
+                    return Err(fault);
                 }
             }
             if self.trials.is_some() {
@@ -307,7 +315,7 @@ impl<'a> Checker<'a> {
                 self.note_trial(
                     inputs.get(index),
                     before_edge,
-                    vec![reference.pattern(right.outputs.get(index))],
+                    vec![reference.pattern(asked.outputs.get(index))],
                 );
             }
         }
@@ -360,9 +368,7 @@ impl<'a> Checker<'a> {
     fn convict(&mut self, inputs: &Vectors, index: usize, wrong: WrongAnswer) -> crate::base::Failure {
         let first = if self.spec.interface.is_clocked() { 0 } else { index.saturating_sub(1) };
         self.trail = inputs.range(first..index + 1);
-        let words = fault::explain(self.spec, &wrong);
-        self.counterexample = Some(wrong);
-        Fault::WrongAnswer { words }.into()
+        Fault::WrongAnswer { words: fault::explain(self.spec, &wrong) }.into()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Whatever answers vectors.
 
-use crate::base::{Result, invalid};
+use crate::base::Result;
 use crate::logic::{Response, Simulator, Vectors};
 use crate::tools::verilator::Simulation;
 
@@ -11,11 +11,6 @@ pub trait Device {
     /// Brings a clocked device back to how it is at power-up.
     fn restart(&mut self) -> Result<()> {
         Ok(())
-    }
-
-    /// A VCD of the last `shown` of the vectors, as it answers them from power-up.
-    fn waveform(&self, _inputs: &Vectors, _shown: usize) -> Result<Vec<u8>> {
-        Err(invalid!("an image has no waveform; use --level wiring with --vcd"))
     }
 }
 
@@ -38,10 +33,6 @@ impl Device for Simulation {
     fn restart(&mut self) -> Result<()> {
         Self::restart(self);
         Ok(())
-    }
-
-    fn waveform(&self, inputs: &Vectors, shown: usize) -> Result<Vec<u8>> {
-        self.model().waveform(inputs, shown)
     }
 }
 

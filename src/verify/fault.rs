@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 use crate::base::Failure;
+use crate::hdl::{Flaw, Site};
 use crate::logic::{Port, bits};
 use crate::spec::game::Outcome;
 use crate::spec::strategy::Chance;
 use crate::spec::{Spec, WrongAnswer};
-use crate::tools::yosys::{Flaw, Site, Unknown};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {
@@ -25,22 +25,20 @@ pub enum Fault {
     WinRate { starter: &'static str, reached: Chance, best: Chance },
     #[error("The solver is wrong about the board {board} with the {side} to move: {what}.")]
     WrongWorth { board: String, side: &'static str, what: &'static str },
-    #[error("As it will be synthesized:\n  {}.", .0.iter().take(5).join(".\n  "))]
+    #[error("It is not plain logic and registers:\n  {}.", .0.iter().join(".\n  "))]
     Flaws(Vec<Flaw>),
     #[error("Yosys cannot synthesize it: {0}")]
     Unsynthesizable(String),
     #[error("{0}\nA proof found this input, and Verilator gives the same wrong answer.")]
     Refuted(Box<Failure>),
     #[error(
-        "Simulation and synthesis read different circuits. Verilator's answers are right, but as Yosys reads it:\n{0}"
+        "{cause}\n{site} has no value until something sets it, and nothing has; here it came up as {value}. Give it a value in the reset."
     )]
-    ReadDifferently(Box<Failure>),
+    BecauseUnset { cause: Box<Failure>, site: Site, value: String },
     #[error(
-        "Simulation and synthesis read different circuits. Expected is Yosys's answer, and got is Verilator's.\n{0}"
+        "{0}\nThe reset must act at once and last, even between two edges, but here no register has an asynchronous one."
     )]
-    TwoReadings(Box<Failure>),
-    #[error("{cause}\nThat can come of this: {unknown}.")]
-    BecauseUnknown { cause: Box<Failure>, unknown: Unknown },
+    BecauseSynchronous(Box<Failure>),
     #[error("{cause}\n{site} has an asynchronous reset, which does not wait for the clock's edge.")]
     BecauseAsynchronous { cause: Box<Failure>, site: Site },
     #[error("The byte at {address:#X} differs from its mirrored copy.")]
@@ -61,21 +59,16 @@ pub enum Fault {
     Mishap { given: String, what: &'static str },
     #[error("{0} is a register, but the machine should have no clock and no memory.")]
     RegisterOnBoard(String),
+    #[error("{0} does not get one rising edge for each press of the button.")]
+    Unclocked(String),
     #[error("The circuit should be clockless, but synthesis made a {0}.")]
     NotClockless(String),
     #[error(
         "{bitstream} is not as it was made from {netlist}, so a right netlist says nothing of it. Make it again."
     )]
     Unvouched { bitstream: String, netlist: String },
-    #[error(
-        "{copy} has changed since it was written, and only {checked} can be checked. Minimise again, or take it out of the folder."
-    )]
-    EditedCopy { copy: String, checked: String },
-    #[error(
-        "Only a sample of this circuit's inputs can be tried, and it may miss what was changed in {}. Make the images again.",
-        .0.join(", ")
-    )]
-    EditedImages(Vec<String>),
+    #[error("{file} disagrees with {other}: {what}. {way_out}.")]
+    Contradiction { file: String, other: String, what: String, way_out: String },
     #[error("The bitstream is damaged: {0}")]
     DamagedBitstream(String),
     #[error("The bitstream is for an iCE40 {found}, but the {board} has a {expected}.")]
@@ -103,7 +96,7 @@ impl From<Fault> for Failure {
 }
 
 /// The name of an output bit that should have had a value, but was x or z.
-pub fn unknown_bit(spec: &Spec, wrong: &WrongAnswer) -> Option<String> {
+fn unknown_bit(spec: &Spec, wrong: &WrongAnswer) -> Option<String> {
     let unknown = Port::bits(&spec.interface.outputs)
         .enumerate()
         .filter(|&(place, _)| bits::bit(&wrong.unknown, place));

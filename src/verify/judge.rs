@@ -1,22 +1,21 @@
-//! From what a target has read back to a verdict.
+//! From what a target has read back to a verdict. A verdict starts as undecided, and only evidence moves it.
 
-use std::sync::Arc;
 use std::thread;
 
-use super::monitor::{Frame, Hookup, Monitor, Viewer};
+use super::bench::Bench;
 use super::proof::{self, Proof, Refutation};
-use super::terminal::{Session, Terminal};
-use super::{Checker, Coverage, Device, Fault, Judgement, THOROUGH, Verdict, fault};
-use crate::base::{Failure, Progress, Report, Result};
-use crate::logic::Vectors;
-use crate::spec::{Behaviour, Spec, WrongAnswer};
-use crate::tools::program::YOSYS;
-use crate::tools::verilator::Model;
-use crate::tools::yosys::{self, Clock, Netlist, Reading};
+use super::simulate::{Simulated, VECTORS_SHOWN, simulate};
+use super::{Checker, Coverage, Device, Fault, Judgement, Netlist, THOROUGH, Task, Unproved, Verdict};
+use crate::base::{Failure, Progress, Report, Result, invalid};
+use crate::hdl::{Clock, Module};
+use crate::logic::{Edges, Graph, Interface, Vectors};
+use crate::spec::{Behaviour, Spec};
+use crate::tools::verilator::{Model, Simulation};
 
-/// How many of the last vectors a waveform shows: a game's worth, or for a shell a line of text.
-const VECTORS_SHOWN: usize = 32;
-const CYCLES_SHOWN: usize = 100_000;
+/// A clocked board is proved, and simulated for only about so many gate evaluations.
+const CLOCKED_WORK: usize = 1 << 27;
+/// A longer counter-example is not put to Verilator as well.
+const LONGEST_CONFIRMED: usize = 1 << 20;
 
 /// The device under test.
 pub struct Dut<'a> {
@@ -26,277 +25,259 @@ pub struct Dut<'a> {
     pub findings: Report,
     /// A fault that is told only if all answers are right.
     pub lesser_fault: Option<Failure>,
-    /// The ROM images that are not as they were made. A sample would miss a wrong byte, so it cannot pass them.
-    pub edited_images: Vec<String>,
+    /// The files behind it that are not as ludogate made them. A sample could miss what was changed, so it cannot pass them.
+    pub edited: Vec<String>,
+    /// For a shell, the design within it, with its specification.
+    pub core: Option<(Graph, Spec)>,
 }
 
 pub enum Form<'a> {
-    /// It is simulated in Verilator, and also judged as Yosys reads it.
+    /// It is simulated in Verilator, and proved as the language defines it.
     Verilog(Model),
-    /// Anything else. It has no state but what its task allows for.
+    Board(Box<Bench>),
+    /// Anything that has no state, such as ROM images.
     Device(Box<dyn Device + 'a>),
 }
 
-pub enum Task {
-    /// To meet a specification. `register_bits` is how much state our own circuit for it has.
-    Meet { spec: Spec, register_bits: usize },
-    /// To behave on a serial terminal.
-    Converse { session: Arc<dyn Session>, clock_hz: u64 },
-    /// To draw on a monitor.
-    Show { viewer: Arc<dyn Viewer>, hookup: Hookup },
-}
-
-/// What simulation has shown.
-struct Simulated {
-    coverage: Result<Coverage>,
-    vectors: u64,
-    findings: Report,
-    /// The vectors worth seeing, and how many of the last of them.
-    trail: Vectors,
-    shown: usize,
-    wrong: Option<WrongAnswer>,
-    frame: Option<Frame>,
-}
-
-/// What Yosys has shown.
-enum Synthesized {
-    /// With the reason.
-    Unread(String),
-    Rejected(String),
-    /// It has a proof unless it has flaws, or is a shell.
-    Read(Box<Netlist>, Option<Proof>),
+/// All that has been learned of a device.
+struct Evidence {
+    simulated: Simulated,
+    /// `Err` says why it could not be read as gates.
+    proof: std::result::Result<Proof, String>,
+    waveform: Option<Vec<u8>>,
 }
 
 impl<'a> Dut<'a> {
     pub fn new(form: Form<'a>, task: Task) -> Self {
-        Self { form, task, findings: Report::default(), lesser_fault: None, edited_images: Vec::new() }
+        Self { form, task, findings: Report::default(), lesser_fault: None, edited: Vec::new(), core: None }
     }
 }
 
 /// A wrong answer gives a verdict; only trouble gives a failure.
 pub fn judge(dut: Dut, with_waveform: bool) -> Result<Judgement> {
-    let Dut { form, task, mut findings, lesser_fault, edited_images } = dut;
+    let Dut { form, task, mut findings, lesser_fault, edited, core } = dut;
     let _working = Progress::start("checking");
-    let (mut device, mut simulated, synthesized) = match form {
-        Form::Device(mut device) => {
-            let simulated = simulate(&mut *device, &task);
-            (device, simulated, None)
+    let Evidence { simulated, proof, waveform } = match (form, &task) {
+        (Form::Verilog(model), _) => examine_verilog(model, &task, with_waveform, &mut findings)?,
+        (Form::Board(bench), Task::Meet(spec)) => examine_board(&bench, spec, with_waveform)?,
+        (Form::Device(_), _) if with_waveform => {
+            return Err(invalid!("an image has no waveform; use --level wiring with --vcd"));
         }
-        Form::Verilog(model) => {
-            let (device, simulated, synthesized) = run_both(&model, &task, &mut findings)?;
-            (device, simulated, Some(synthesized))
+        (Form::Device(mut device), _) => {
+            let simulated = simulate(&mut *device, &task, THOROUGH);
+            Evidence { proof: Ok(by_exhaustion(&simulated)), simulated, waveform: None }
         }
+        (Form::Board(_), _) => unreachable!("a board has no shell"),
     };
-    findings.append(std::mem::take(&mut simulated.findings));
-    let mut gaps = Vec::new();
-    let verdict = match synthesized {
-        Some(synthesized) => weigh(&task, &mut *device, &mut simulated, synthesized, &mut gaps),
-        None => simulated.take_coverage().map(|coverage| {
-            passed(&task, coverage, 0, coverage == Coverage::Exhaustive && !is_clocked(&task))
-        }),
-    };
-    let verdict = verdict.and_then(|verdict| lesser_fault.map_or(Ok(verdict), Err)).or_else(Verdict::of)?;
-    let verdict = match verdict {
-        Verdict::Sampled if !edited_images.is_empty() => {
-            Verdict::Failed(Fault::EditedImages(edited_images).into())
+    let Simulated { coverage, vectors, findings: seen, frame, .. } = simulated;
+    findings.append(seen);
+    let is_exhaustive = matches!(coverage, Ok(Coverage::Exhaustive));
+    let mut trace = None;
+    let verdict = match (proof, coverage, lesser_fault) {
+        (Ok(Proof::Refuted(refutation)), ..) => {
+            trace = refutation.trace;
+            Verdict::of(refutation.fault)?
         }
-        verdict => verdict,
+        (_, Err(failure), _) | (.., Some(failure)) => Verdict::of(failure)?,
+        (Err(unread), ..) => Verdict::Undecided(format!(
+            "Simulation found nothing wrong, but latches, x and z cannot be ruled out, since {unread}."
+        )),
+        (Ok(proof), ..) => without_fault(proof, &task, &edited, core)?,
     };
-    let is_drawn = with_waveform && !simulated.trail.is_empty();
-    let waveform = is_drawn.then(|| device.waveform(&simulated.trail, simulated.shown)).transpose()?;
-    Ok(Judgement { verdict, vectors: simulated.vectors, findings, gaps, waveform, frame: simulated.frame })
+    Ok(Judgement { verdict, vectors, is_exhaustive, findings, trace, waveform, frame })
 }
 
-impl Simulated {
-    fn take_coverage(&mut self) -> Result<Coverage> {
-        std::mem::replace(&mut self.coverage, Ok(Coverage::Sampled))
-    }
-}
-
-fn is_clocked(task: &Task) -> bool {
-    !matches!(task, Task::Meet { spec, .. } if !spec.interface.is_clocked())
-}
-
-/// Verilator and Yosys, each on a thread of its own.
-fn run_both(
-    model: &Model,
+/// The verdict on a device in which nothing wrong has been found.
+fn without_fault(
+    proof: Proof,
     task: &Task,
-    findings: &mut Report,
-) -> Result<(Box<dyn Device>, Simulated, Synthesized)> {
-    // A user's closure can be called only on this thread.
-    let is_portable =
-        !matches!(task, Task::Meet { spec: Spec { behaviour: Behaviour::Predicate(_), .. }, .. });
-    thread::scope(|scope| {
-        let synthesis = is_portable.then(|| scope.spawn(|| synthesize(model, task)));
-        let mut simulation = model.start()?;
-        findings.remark(simulation.remarks.drain(..));
-        let simulated = simulate(&mut simulation, task);
-        let synthesized = match synthesis {
-            Some(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            None => synthesize(model, task),
+    edited: &[String],
+    core: Option<(Graph, Spec)>,
+) -> Result<Verdict> {
+    let unproved = match (proof, task) {
+        (Proof::Holds, _) => return Ok(Verdict::Proved),
+        (Proof::Refuted(refutation), _) => return Verdict::of(refutation.fault),
+        (Proof::Open(limit), _) => {
+            let seconds = limit.as_secs_f64();
+            return Ok(Verdict::Undecided(format!(
+                "Nothing wrong was found, but the proof ran out of time after {seconds} s. Give it longer with --timeout, or check a design with shorter counters."
+            )));
+        }
+        (Proof::Impossible, Task::Meet(spec)) if spec.strategy().is_some() => Unproved::ImpossibleBoards,
+        (Proof::Impossible, Task::Meet(_)) => {
+            return Ok(Verdict::Undecided(
+                "A sample found nothing wrong, but there are too many inputs to try all, and a closure cannot be proved against. Check a narrower circuit.".into(),
+            ));
+        }
+        (Proof::Impossible, _) => Unproved::Shell,
+    };
+    if !edited.is_empty() {
+        let (part, way_out) = match unproved {
+            Unproved::Shell => ("a shell", "Write the folder again, or use --io pins, which is proved"),
+            Unproved::ImpossibleBoards => {
+                ("the boards that cannot arise", "Write the folder again, or make it with --cover reachable")
+            }
         };
-        Ok((Box::new(simulation) as Box<dyn Device>, simulated, synthesized?))
+        let files = edited.join(", ");
+        return Ok(Verdict::Undecided(format!(
+            "Nothing wrong was found, but {part} can only be tested, and a test may miss what was changed in {files}. {way_out}."
+        )));
+    }
+    let Some((graph, spec)) = core else { return Ok(Verdict::Tested(unproved)) };
+    let netlist = Netlist::of_graph(graph).sampled(Edges::InEveryVector);
+    Ok(match without_fault(proof::prove(&spec, &netlist)?, &Task::Meet(spec), &[], None)? {
+        Verdict::Proved | Verdict::Tested(_) => Verdict::Tested(unproved),
+        other => other,
     })
 }
 
-fn simulate(device: &mut dyn Device, task: &Task) -> Simulated {
-    match task {
-        Task::Meet { spec, .. } => {
-            let mut checker = Checker::new(spec, device, THOROUGH);
-            let coverage = checker.run();
-            let Checker { vectors, findings, trail, counterexample, .. } = checker;
-            Simulated {
-                coverage,
-                vectors,
-                findings,
-                trail,
-                shown: VECTORS_SHOWN,
-                wrong: counterexample,
-                frame: None,
-            }
-        }
-        Task::Converse { session, clock_hz } => {
-            let mut terminal = Terminal::new(device, *clock_hz);
-            let coverage = session.run(&mut terminal);
-            let trail = terminal.history();
-            let vectors = terminal.vectors.unwrap_or(trail.len() as u64);
-            Simulated {
-                coverage,
-                vectors,
-                findings: terminal.findings,
-                trail,
-                shown: CYCLES_SHOWN,
-                wrong: None,
-                frame: None,
-            }
-        }
-        Task::Show { viewer, hookup } => {
-            let mut monitor = Monitor::new(device, hookup);
-            let watched = viewer.watch(&mut monitor);
-            let Monitor { mut findings, frames, cycles, chosen, last, .. } = monitor;
-            if watched.is_ok() {
-                findings
-                    .say(format!("All {frames} frames have the timing of 640 x 480 at 60 Hz."))
-                    .set("frames", frames);
-            }
-            let frame = chosen.filter(|_| watched.is_ok()).or(last);
-            let coverage = watched.map(|()| Coverage::Sampled);
-            Simulated {
-                coverage,
-                vectors: cycles,
-                findings,
-                trail: Vectors::new(1),
-                shown: 0,
-                wrong: None,
-                frame,
-            }
-        }
+/// What a simulation amounts to, of a device that is known to have no state.
+fn by_exhaustion(simulated: &Simulated) -> Proof {
+    if matches!(simulated.coverage, Ok(Coverage::Exhaustive)) { Proof::Holds } else { Proof::Impossible }
+}
+
+/// The specification and the netlist, both with pulses between the edges if either can tell those.
+fn sampled(spec: &Spec, netlist: &Netlist) -> (Spec, Netlist) {
+    if netlist.graph.has_controls() || spec.reference().is_some_and(|reference| reference.pulsed.is_some()) {
+        (spec.with_idle_input(), netlist.sampled(Edges::UnlessIdle))
+    } else {
+        (spec.clone(), netlist.clone())
     }
 }
 
-fn synthesize(model: &Model, task: &Task) -> Result<Synthesized> {
-    let Some(yosys) = YOSYS.find_if_installed()? else {
-        return Ok(Synthesized::Unread(format!("Yosys was not found ({})", YOSYS.install)));
+/// Says so if only one of a specification and a netlist has an asynchronous reset.
+fn explain_reset(proof: Proof, spec: &Spec, netlist: &Netlist) -> Proof {
+    let Proof::Refuted(mut refutation) = proof else { return proof };
+    let is_asked = spec.reference().is_some_and(|reference| reference.pulsed.is_some());
+    let own = netlist.graph.registers.iter().position(|register| register.controls().next().is_some());
+    let cause = Box::new(refutation.fault);
+    refutation.fault = match own.and_then(|index| netlist.storage.get(index)) {
+        Some(storage) if !is_asked => Fault::BecauseAsynchronous { cause, site: storage.site.clone() }.into(),
+        None if is_asked => Fault::BecauseSynchronous(cause).into(),
+        _ => *cause,
     };
-    let clock = Clock::Expected(model.interface.clock.as_deref());
-    let netlist = match yosys::read(&yosys, &model.source, Some(&model.top), clock)? {
-        Reading::Netlist(netlist) => netlist,
-        Reading::Rejected(said) => return Ok(Synthesized::Rejected(said)),
-        Reading::TimedOut(limit) => {
-            let seconds = limit.as_secs_f64();
-            return Ok(Synthesized::Unread(format!("Yosys was stopped at the time limit of {seconds} s")));
-        }
-    };
-    let proof = match (task, netlist.ordered_as(&model.interface)) {
-        _ if !netlist.flaws.is_empty() => None,
-        (_, None) => return Ok(Synthesized::Rejected("it finds other ports than Verilator does".into())),
-        (Task::Meet { spec, .. }, Some(graph)) => Some(proof::prove(spec, &graph)?),
-        (Task::Converse { .. } | Task::Show { .. }, _) => None,
-    };
-    Ok(Synthesized::Read(netlist, proof))
+    Proof::Refuted(refutation)
 }
 
-/// The verdict on Verilog. Of several faults, the one that says most about the cause is told.
-fn weigh(
-    task: &Task,
-    device: &mut dyn Device,
-    simulated: &mut Simulated,
-    synthesized: Synthesized,
-    gaps: &mut Vec<String>,
-) -> Result<Verdict> {
-    let coverage = simulated.take_coverage();
-    let (netlist, proof) = match synthesized {
-        Synthesized::Read(netlist, proof) => (netlist, proof),
-        Synthesized::Rejected(said) => return coverage.and(Err(Fault::Unsynthesizable(said).into())),
-        Synthesized::Unread(reason) => {
-            gaps.push(format!("latches, x and z, and what synthesis makes of it, since {reason}"));
-            return Ok(passed(task, coverage?, 0, false));
-        }
+fn examine_board(bench: &Bench, asked: &Spec, with_waveform: bool) -> Result<Evidence> {
+    let (spec, netlist) = sampled(asked, &bench.netlist);
+    let is_clocked = spec.interface.is_clocked();
+    let budget = if is_clocked {
+        (CLOCKED_WORK / netlist.graph.nodes().len()).clamp(1 << 12, THOROUGH)
+    } else {
+        THOROUGH
     };
-    if !netlist.flaws.is_empty() {
-        return Err(Fault::Flaws(netlist.flaws).into());
-    }
-    let Task::Meet { spec, .. } = task else { return Ok(passed(task, coverage?, 0, false)) };
-    match proof {
-        Some(Proof::Refuted(refutation)) => {
-            Err(refuted(spec, &netlist, *refutation, coverage.err(), device, simulated))
-        }
-        Some(Proof::Open(reason)) => {
-            gaps.push(format!("all inputs and states at once, since {reason}"));
-            Ok(passed(task, coverage?, netlist.register_bits(), false))
-        }
-        Some(Proof::Holds) | None => Ok(passed(task, coverage?, netlist.register_bits(), proof.is_some())),
-    }
+    let mut device = netlist.start(&spec.interface, Checker::sweeps(&spec, THOROUGH));
+    let simulated = simulate(&mut device, &Task::Meet(spec.clone()), budget);
+    let proof = match simulated.coverage {
+        Ok(Coverage::Exhaustive) | Err(_) if !is_clocked => by_exhaustion(&simulated),
+        _ => explain_reset(proof::by_miter(&spec, &netlist)?, asked, &bench.netlist),
+    };
+    let trail = if let Proof::Refuted(refutation) = &proof { &refutation.inputs } else { &simulated.trail };
+    let waveform =
+        (with_waveform && !trail.is_empty()).then(|| bench.waveform(trail, VECTORS_SHOWN)).transpose()?;
+    Ok(Evidence { simulated, proof: Ok(proof), waveform })
 }
 
-/// The fault of a netlist that was refuted. `seen` is what simulation found wrong by itself, if anything.
-fn refuted(
-    spec: &Spec,
-    netlist: &Netlist,
-    refutation: Refutation,
-    seen: Option<Failure>,
-    device: &mut dyn Device,
-    simulated: &mut Simulated,
-) -> Failure {
-    let Refutation { inputs, fault, wrong } = refutation;
-    if let Some(bit) = wrong.as_ref().and_then(|wrong| fault::unknown_bit(spec, wrong)) {
-        simulated.trail = inputs;
-        return match netlist.unknown(&bit).cloned() {
-            Some(unknown) => Fault::BecauseUnknown { cause: Box::new(fault), unknown }.into(),
-            None => fault,
-        };
-    }
-    let cause = seen.unwrap_or_else(|| {
-        let mut checker = Checker::new(spec, device, 1);
-        let replayed = checker.restart().and_then(|()| checker.check(&inputs));
-        simulated.trail = inputs;
-        simulated.wrong = wrong;
-        match replayed {
-            Err(confirmed) => Fault::Refuted(Box::new(confirmed)).into(),
-            Ok(()) => Fault::ReadDifferently(Box::new(fault)).into(),
-        }
+/// The module of a model with its ports in the order that is expected, or else why it cannot be read.
+fn read(model: &Model) -> Result<std::result::Result<Module, String>> {
+    let Model { source, top, interface, .. } = model;
+    let module = match source.module(Some(top), Clock::Expected(interface.clock.as_deref())) {
+        Ok(module) => module,
+        Err(refusal) => return Ok(Err(refusal.to_string())),
+    };
+    let ordered = module.ordered_as(interface).ok_or_else(|| {
+        let [needed, found] = [interface, &module.interface].map(Interface::declarations);
+        invalid!("the module {top} in {} has other ports than it should.\n  it needs: {needed}\n  it has:   {found}", source.origin)
     });
-    match netlist.asynchronous.first() {
-        Some(site) if simulated.wrong.as_ref().is_some_and(|wrong| wrong.before_edge) => {
-            Fault::BecauseAsynchronous { cause: Box::new(cause), site: site.clone() }.into()
-        }
-        _ => cause,
-    }
+    ordered.map(Ok)
 }
 
-/// The verdict when nothing is wrong. Trying every state of the specification does not exhaust a circuit that
-/// has more state than that; `found_bits` is how much was found in it.
-fn passed(task: &Task, coverage: Coverage, found_bits: usize, proved: bool) -> Verdict {
-    let has_more_state = match task {
-        Task::Meet { spec: Spec { behaviour: Behaviour::Reference(reference), .. }, register_bits } => {
-            found_bits.max(*register_bits) > reference.state_bits
-        }
-        _ => false,
-    };
-    let exhaustive = coverage == Coverage::Exhaustive && !has_more_state;
-    match (proved, exhaustive) {
-        (true, _) => Verdict::Proved { exhaustive },
-        (false, true) => Verdict::Exhaustive,
-        (false, false) => Verdict::Sampled,
+fn examine_verilog(
+    mut model: Model,
+    task: &Task,
+    with_waveform: bool,
+    findings: &mut Report,
+) -> Result<Evidence> {
+    let module = read(&model)?;
+    if let Ok(module) = &module {
+        model.source = model.source.without(&module.unused);
     }
+    let flaws = module.as_ref().map(|module| module.flaws.clone()).unwrap_or_default();
+    if !flaws.is_empty() && !with_waveform {
+        return Err(Fault::Flaws(flaws).into());
+    }
+    let (mut simulation, mut simulated, mut proof) = match (module, task) {
+        (Ok(module), Task::Meet(spec)) if flaws.is_empty() => {
+            let (simulation, simulated, proof) = simulate_and_prove(model, module, spec)?;
+            (simulation, simulated, Ok(proof))
+        }
+        (module, _) => {
+            let mut simulation = model.start()?;
+            let simulated = simulate(&mut simulation, task, THOROUGH);
+            (simulation, simulated, module.map(|_| Proof::Impossible))
+        }
+    };
+    findings.remark(simulation.remarks.drain(..));
+    if !flaws.is_empty() {
+        simulated.coverage = Err(Fault::Flaws(flaws).into());
+    }
+    if let Ok(Proof::Refuted(refutation)) = &mut proof {
+        simulated.trail = std::mem::replace(&mut refutation.inputs, Vectors::new(1));
+    }
+    let is_drawn = with_waveform && !simulated.trail.is_empty();
+    let waveform =
+        is_drawn.then(|| simulation.model().waveform(&simulated.trail, simulated.shown)).transpose()?;
+    Ok(Evidence { simulated, proof, waveform })
+}
+
+/// Verilator and the prover, each on a thread of its own.
+fn simulate_and_prove(
+    mut model: Model,
+    mut module: Module,
+    asked: &Spec,
+) -> Result<(Simulation, Simulated, Proof)> {
+    if let Some(reference) = asked.reference().filter(|reference| reference.reset.is_none()) {
+        // Registers are matched more easily if they start as the reference's do.
+        module.start_as_after_reset();
+        if reference.assumes_zeros {
+            module.start_never_set_at_zero();
+        }
+    }
+    let own = Netlist::of_module(&module);
+    let (spec, netlist) = sampled(asked, &own);
+    if spec.interface != asked.interface {
+        model.allow_pulses(&module.interface);
+    }
+    // A user's closure can be called only on this thread.
+    let is_portable = !matches!(spec.behaviour, Behaviour::Predicate(_));
+    let (mut simulation, simulated, proof) = thread::scope(|scope| -> Result<_> {
+        let prover = is_portable.then(|| scope.spawn(|| proof::prove(&spec, &netlist)));
+        let mut simulation = model.start()?;
+        let simulated = simulate(&mut simulation, &Task::Meet(spec.clone()), THOROUGH);
+        let proof = match prover {
+            Some(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            None => proof::prove(&spec, &netlist),
+        };
+        Ok((simulation, simulated, proof?))
+    })?;
+    let proof = match proof {
+        Proof::Refuted(refutation) if simulated.coverage.is_ok() => {
+            Proof::Refuted(Box::new(confirmed(*refutation, &spec, &mut simulation)))
+        }
+        other => other,
+    };
+    Ok((simulation, simulated, explain_reset(proof, asked, &own)))
+}
+
+/// Puts to Verilator a counter-example that its own vectors have missed. It has no x, and starts all registers at 0.
+fn confirmed(refutation: Refutation, spec: &Spec, simulation: &mut Simulation) -> Refutation {
+    if refutation.needs_bad_start || refutation.inputs.len() > LONGEST_CONFIRMED {
+        return refutation;
+    }
+    let mut checker = Checker::new(spec, simulation, 1);
+    let is_confirmed = checker.restart().and_then(|()| checker.check(&refutation.inputs)).is_err();
+    let fault =
+        if is_confirmed { Fault::Refuted(Box::new(refutation.fault)).into() } else { refutation.fault };
+    Refutation { fault, ..refutation }
 }

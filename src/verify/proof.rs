@@ -1,161 +1,212 @@
-//! Proving a synthesized netlist against a specification.
+//! Proving a netlist against a specification, or finding the shortest run on which it is wrong.
 //!
-//! Where the inputs are few, trying them all is the proof. Otherwise both go into a miter, a graph whose one
-//! output is 1 when the netlist is wrong, and a search of its states or ABC shows that it never is.
+//! Where the inputs are few, trying them all is the proof. Otherwise the prover is asked about a miter.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::{Checker, Coverage, Device, THOROUGH};
+use itertools::Itertools;
+
+use super::trace::Trace;
+use super::{Checker, Coverage, Fault, Netlist, THOROUGH, miter};
 use crate::base::{Failure, Result};
-use crate::logic::{Graph, Literal, Simulator, Vectors, rows_of};
-use crate::prover::states::{self, Search};
-use crate::spec::{Behaviour, Reference, Spec, WrongAnswer};
-use crate::tools::abc;
+use crate::hdl::Site;
+use crate::logic::{Graph, Literal, Vectors, bits};
+use crate::prover::{self, Decision, Stop};
+use crate::spec::Spec;
 use crate::tools::process::time_limit;
-use crate::tools::program::{ToolError, YOSYS_ABC};
 
 const USUAL_LIMIT: Duration = Duration::from_secs(60);
-/// The states of a miter are searched one by one if it has no more inputs than this.
-const MOST_SEARCHED_INPUTS: usize = 11;
-const MOST_TRANSITIONS: usize = 1 << 25;
-/// Without a proof, a clocked netlist gets this budget. It is simulated one vector at a time.
-const CLOCKED_BUDGET: usize = 1 << 14;
+/// A fault is not held up for longer than this by the search for a shorter run.
+const SHORTENING_LIMIT: Duration = Duration::from_secs(10);
+/// A longer run has come from a long simulation, and a solver would not get to its end.
+const LONGEST_SHORTENED: usize = 1 << 12;
 
 pub enum Proof {
     Holds,
     Refuted(Box<Refutation>),
-    /// With the reason. A sample has shown nothing wrong.
-    Open(String),
+    /// The time ran out.
+    Open(Duration),
+    /// The specification has too many inputs to try all, and no form that a prover can read.
+    Impossible,
 }
 
 pub struct Refutation {
     /// From power-up. The answer to the last is wrong.
     pub inputs: Vectors,
     pub fault: Failure,
-    pub wrong: Option<WrongAnswer>,
+    pub trace: Option<Trace>,
+    /// Whether it is wrong only if it comes up in some ways.
+    pub needs_bad_start: bool,
 }
 
-/// `netlist` has the specification's ports, and tells of x and z as a [`Netlist`](crate::tools::yosys::Netlist) does.
-pub fn prove(spec: &Spec, netlist: &Graph) -> Result<Proof> {
-    let clocked = spec.interface.is_clocked();
+/// A run, and the values with which the netlist's unset registers come up.
+struct Run {
+    inputs: Vectors,
+    start: Vec<bool>,
+}
+
+fn stop_after(limit: Duration) -> impl Fn() -> bool + Sync {
+    let end = Instant::now() + limit;
+    move || Instant::now() >= end
+}
+
+/// By whichever way suits. The netlist has no asynchronous controls, and has the specification's ports.
+pub fn prove(spec: &Spec, netlist: &Netlist) -> Result<Proof> {
     let sweeps = Checker::sweeps(spec, THOROUGH);
-    let mut device: Box<dyn Device> = if sweeps {
-        let columns = netlist.columns();
-        Box::new(move |inputs: &Vectors| Ok(rows_of(&columns, inputs).into()))
-    } else {
-        Box::new(Simulator::new(netlist, clocked))
-    };
-    let mut checker = Checker::new(spec, &mut *device, if clocked { CLOCKED_BUDGET } else { THOROUGH });
-    let miter = if sweeps { None } else { miter(spec, netlist) };
-    let (checked, open) = match miter.map(|miter| decide(spec, &miter)).transpose()? {
-        Some(Decision::Holds) => return Ok(Proof::Holds),
-        Some(Decision::Refuted(inputs)) => {
-            let unconfirmed =
-                ToolError::BadOutput { tool: YOSYS_ABC, cause: "its counter-example is none".into() };
-            (checker.check(&inputs).and(Err(unconfirmed.into())), String::new())
+    if !sweeps {
+        match by_miter(spec, netlist)? {
+            Proof::Impossible => {}
+            proof => return Ok(proof),
         }
-        Some(Decision::Open(reason)) => (checker.run(), reason),
-        None => (
-            checker.run(),
-            "this specification has too many inputs to sweep, and no form that a prover can read".into(),
-        ),
-    };
-    match checked {
-        Ok(Coverage::Exhaustive) if !clocked => Ok(Proof::Holds),
-        Ok(_) => Ok(Proof::Open(open)),
+    }
+    let mut device = netlist.start(&spec.interface, sweeps);
+    let mut checker = Checker::new(spec, &mut device, THOROUGH);
+    match checker.run() {
+        Ok(Coverage::Exhaustive) => Ok(Proof::Holds),
+        Ok(Coverage::Sampled) => Ok(Proof::Impossible),
         Err(fault @ Failure::Fault(_)) => Ok(Proof::Refuted(Box::new(Refutation {
             inputs: checker.trail,
             fault,
-            wrong: checker.counterexample,
+            trace: None,
+            needs_bad_start: false,
         }))),
         Err(other) => Err(other),
     }
 }
 
-enum Decision {
-    Holds,
-    Refuted(Vectors),
-    Open(String),
-}
-
-fn miter(spec: &Spec, netlist: &Graph) -> Option<Graph> {
-    let mut miter = Graph::default();
-    let inputs = miter.add_inputs(spec.interface.input_bits());
-    let outputs = miter.instantiate(netlist, &inputs);
-    let (values, unknowns) = outputs.split_at(outputs.len() / 2);
-    let wrong = if let Behaviour::Reference(reference) = &spec.behaviour {
-        differences(&mut miter, reference, &inputs, values, unknowns)
-    } else {
-        let allowed = miter.instantiate(&spec.relation()?.monitor()?, &[&inputs, values].concat());
-        [&[!allowed[0]], unknowns].concat()
-    };
-    miter.outputs = vec![miter.any(&wrong)];
-    Some(miter)
-}
-
-/// For each output, whether it is other than the reference asks. What shows after an edge is what shows before
-/// the next if the inputs stay, so one comparison serves for both.
-fn differences(
-    miter: &mut Graph,
-    reference: &Reference,
-    inputs: &[Literal],
-    values: &[Literal],
-    unknowns: &[Literal],
-) -> Vec<Literal> {
-    let outputs = miter.instantiate(&reference.graph, inputs);
-    let (right, free) = outputs.split_at(values.len());
-    let unequal = miter.bitwise(Graph::xor, values, right);
-    let wrong = miter.bitwise(Graph::or, &unequal, unknowns);
-    miter.bitwise(Graph::and, &wrong, &Literal::complement(free))
-}
-
-/// The miter as it is after a reset, if that is the same whatever the other inputs are. Starting there spares
-/// the prover all that is unknown at power-up, when nothing is asked anyway.
-fn after_reset(miter: &Graph) -> Option<Graph> {
-    let mut frame = Graph::default();
-    let mut sources = frame.add_inputs(miter.inputs().len());
-    sources[0] = Literal::FALSE;
-    sources.extend(miter.registers.iter().map(|register| Literal::constant(register.initial)));
-    let mut started = miter.clone();
-    for (register, next) in started.registers.iter_mut().zip(&frame.embed(miter, &sources)[1..]) {
-        register.initial = next.value()?;
-    }
-    Some(started)
-}
-
-fn decide(spec: &Spec, miter: &Graph) -> Result<Decision> {
-    let reset =
-        if let Behaviour::Reference(reference) = &spec.behaviour { reference.reset.as_ref() } else { None };
-    let Some((reset, started)) = reset.and_then(|reset| Some((reset, after_reset(miter)?))) else {
-        return search(miter);
-    };
-    Ok(match search(&started)? {
-        Decision::Refuted(inputs) => {
-            Decision::Refuted(Vectors::of(inputs.width(), std::iter::once(&reset[..]).chain(inputs.iter())))
-        }
-        other => other,
-    })
-}
-
-fn search(miter: &Graph) -> Result<Decision> {
-    let width = miter.inputs().len();
-    if width <= MOST_SEARCHED_INPUTS {
-        match states::search(miter, states::initial_state(miter), MOST_TRANSITIONS, Some(&|| false)) {
-            Search::Complete(_) => return Ok(Decision::Holds),
-            Search::Alarm(inputs) => return Ok(Decision::Refuted(Vectors::from_numbers(width, inputs))),
-            Search::TooMany => {}
-        }
-    }
-    let Some(prover) = YOSYS_ABC.find_if_installed()? else {
-        return Ok(Decision::Open(format!("{} was not found", YOSYS_ABC.name)));
-    };
+pub fn by_miter(spec: &Spec, netlist: &Netlist) -> Result<Proof> {
+    let Some(plain) = miter::plain(spec, &netlist.graph) else { return Ok(Proof::Impossible) };
     let limit = time_limit(USUAL_LIMIT);
-    Ok(match abc::prove(&prover, miter, limit)? {
-        abc::Proof::Holds => Decision::Holds,
-        abc::Proof::Refuted(inputs) => Decision::Refuted(inputs),
-        abc::Proof::Undecided => Decision::Open(format!(
-            "the proof ran out of time after {} s; give it longer with --timeout",
-            limit.as_secs_f64()
-        )),
-    })
+    let stop = stop_after(limit);
+    let unset = netlist.unset();
+    let width = spec.interface.input_bits();
+    let any_start = miter::from_any_start(&plain, &unset);
+    let split = |run: Vectors| Run {
+        start: (width..run.width()).map(|place| bits::bit(run.get(0), place)).collect(),
+        inputs: run.field(0, width),
+    };
+    let usual = |inputs: Vectors| Run {
+        inputs,
+        start: unset.iter().map(|&index| netlist.graph.registers[index].initial).collect(),
+    };
+    let mut run = match prover::decide(&plain, &stop) {
+        Decision::Open => return Ok(Proof::Open(limit)),
+        Decision::Refuted(inputs) => usual(inputs),
+        Decision::Holds if unset.is_empty() || forgets_its_start(spec, netlist, &stop) => {
+            return Ok(Proof::Holds);
+        }
+        Decision::Holds => match prover::decide(&any_start, &stop) {
+            Decision::Holds => return Ok(Proof::Holds),
+            Decision::Open => return Ok(Proof::Open(limit)),
+            Decision::Refuted(run) => split(run),
+        },
+    };
+    if spec.interface.is_clocked() && run.inputs.len() <= LONGEST_SHORTENED {
+        let stop = stop_after(limit.min(SHORTENING_LIMIT));
+        let shortest = |miter: &Graph, most: usize| {
+            prover::shortest(&miter::at_both_moments(miter), most, &stop).filter(|run| run.len() <= most)
+        };
+        // A run that needs no bad luck at power-up is easier to repeat, so it wins a tie.
+        run = shortest(&plain, run.inputs.len()).map_or(run, usual);
+        // A reset that is lost between two edges leaves a register as it came up, which would hide the real cause.
+        let has_idle_input = spec.reference().is_some_and(|reference| reference.has_idle_input);
+        let has_pulse =
+            |run: &Vectors| has_idle_input && run.iter().any(|vector| bits::bit(vector, width - 1));
+        if !unset.is_empty() {
+            run = shortest(&any_start, run.inputs.len() - 1)
+                .filter(|shorter| !has_pulse(shorter))
+                .map_or(run, split);
+        }
+    }
+    refutation(spec, netlist, &run).map(|refutation| Proof::Refuted(Box::new(refutation)))
+}
+
+/// Whether it can be shown quickly that no output that matters depends on how the netlist came up.
+fn forgets_its_start(spec: &Spec, netlist: &Netlist, stop: Stop) -> bool {
+    let Some(reference) = spec.reference() else { return false };
+    let holds = |miter: Graph| matches!(prover::decide(&miter, stop), Decision::Holds);
+    let mut resets =
+        spec.interface.resets().filter(|&(place, reset)| wipes(&netlist.graph, place, reset.active, stop));
+    resets.any(|(place, reset)| holds(miter::of_missed_reset(reference, netlist, place, reset.active)))
+        || holds(miter::of_unknowns(reference, netlist))
+}
+
+/// Whether the next state is the same from every state, while the input at `place` has this `level`.
+fn wipes(graph: &Graph, place: usize, level: bool, stop: Stop) -> bool {
+    let mut miter = Graph::default();
+    let mut inputs = miter.add_inputs(graph.inputs().len());
+    inputs[place] = Literal::constant(level);
+    let next = graph.registers.iter().map(|register| register.next).collect_vec();
+    let states = [miter.add_inputs(next.len()), Literal::number(0, next.len())];
+    let [any, cleared] = states.map(|state| miter.embed_cone(graph, &[&inputs[..], &state].concat(), &next));
+    let differs = !miter.equal(&any, &cleared);
+    matches!(prover::satisfy(&miter, differs, stop), Decision::Holds)
+}
+
+/// Puts a run to the netlist, which is a check on the prover too. `None` if it gives no wrong answer.
+fn replay(spec: &Spec, netlist: &Netlist, inputs: &Vectors, start: &[bool]) -> Result<Option<Refutation>> {
+    let mut started = netlist.clone();
+    for (index, &value) in netlist.unset().into_iter().zip(start) {
+        started.graph.registers[index].initial = value;
+    }
+    let mut device = started.start(&spec.interface, false);
+    let mut checker = Checker::new(spec, &mut device, 1);
+    match checker.check(inputs) {
+        Ok(()) => Ok(None),
+        Err(fault @ Failure::Fault(_)) => Ok(Some(Refutation {
+            inputs: checker.trail,
+            fault,
+            trace: checker.trace,
+            needs_bad_start: false,
+        })),
+        Err(other) => Err(other),
+    }
+}
+
+fn refutation(spec: &Spec, netlist: &Netlist, run: &Run) -> Result<Refutation> {
+    let mut found =
+        replay(spec, netlist, &run.inputs, &run.start)?.expect("the prover's counter-example is one");
+    if found.inputs.len() <= LONGEST_SHORTENED
+        && let Some((site, value)) = culprit(spec, netlist, &found.inputs, &run.start)?
+    {
+        found.fault = Fault::BecauseUnset { cause: Box::new(found.fault), site, value }.into();
+        found.needs_bad_start = true;
+    }
+    found.needs_bad_start |= run.start.contains(&true);
+    Ok(found)
+}
+
+/// The unset register that would have made a run right by coming up otherwise, with the value that it did come up with.
+fn culprit(
+    spec: &Spec,
+    netlist: &Netlist,
+    inputs: &Vectors,
+    start: &[bool],
+) -> Result<Option<(Site, String)>> {
+    /// Each try is a run.
+    const MOST_TRIES: usize = 256;
+    let unset = netlist.unset();
+    let signals = (0..unset.len()).into_group_map_by(|&place| &netlist.storage[unset[place]].site);
+    let signals = signals.into_iter().sorted_by_key(|(_, places)| places[0]).collect_vec();
+    let tries = signals.iter().flat_map(|signal| {
+        let flips = signal
+            .1
+            .iter()
+            .map(|&flipped| (0..start.len()).map(|place| start[place] != (place == flipped)).collect_vec());
+        let fills = [false, true].map(|level| {
+            (0..start.len())
+                .map(|place| if signal.1.contains(&place) { level } else { start[place] })
+                .collect_vec()
+        });
+        fills.into_iter().chain(flips).map(move |other| (signal, other))
+    });
+    for ((site, places), other) in tries.take(MOST_TRIES) {
+        if replay(spec, netlist, inputs, &other)?.is_none() {
+            let highest_first =
+                places.iter().sorted_by_key(|&&place| netlist.storage[unset[place]].place).rev();
+            let digits: String = highest_first.map(|&place| if start[place] { '1' } else { '0' }).collect();
+            return Ok(Some(((*site).clone(), format!("{}'b{digits}", digits.len()))));
+        }
+    }
+    Ok(None)
 }

@@ -3,7 +3,7 @@
 use super::playout::Playout;
 use super::{Checker, QUICK};
 use crate::base::Result;
-use crate::logic::{Graph, Simulator};
+use crate::logic::{Edges, Graph, Simulator};
 use crate::spec::strategy::Cover;
 use crate::spec::{Spec, Trial};
 
@@ -12,7 +12,8 @@ const MOST_POSITIONS: usize = 4096;
 
 /// Checks a graph as [`require_right`](super::require_right) does, and gives what was asked.
 pub fn trials(spec: &Spec, graph: &Graph) -> Result<Vec<Trial>> {
-    let mut simulator = Simulator::new(graph, spec.interface.is_clocked());
+    let graph = graph.sampled(Edges::InEveryVector);
+    let mut simulator = Simulator::new(&graph, spec.interface.is_clocked());
     let mut checker = Checker::new(spec, &mut simulator, QUICK);
     checker.trials = Some(Vec::new());
     checker.run()?;

@@ -1,31 +1,39 @@
 //! How a check has ended.
 
 use super::monitor::Frame;
+use super::trace::Trace;
 use crate::base::text::grouped;
-use crate::base::{Failure, Fault, Report, Result};
+use crate::base::{Failure, Fault, Outcome, Report, Result};
 
 #[derive(Debug)]
 pub enum Verdict {
-    /// It is right for every input, and if it has a clock, in every state that can be reached. `exhaustive`
-    /// says whether all of those were also simulated.
-    Proved {
-        exhaustive: bool,
-    },
-    /// Every input that matters was simulated, in every state of the specification.
-    Exhaustive,
-    /// Only some were.
-    Sampled,
+    /// It is right for every input, and if it has a clock, in every state that can be reached.
+    Proved,
+    /// It is as ludogate made it, and all of it is proved but one part, which has passed its tests.
+    Tested(Unproved),
+    /// Nothing wrong was found, but it was not shown right. The text says what is open, and what would settle it.
+    Undecided(String),
     Failed(Fault),
+}
+
+/// The only parts that may pass on tests.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unproved {
+    Shell,
+    /// The boards that cannot arise in a large game.
+    ImpossibleBoards,
 }
 
 pub struct Judgement {
     pub verdict: Verdict,
     /// How many vectors were simulated.
     pub vectors: u64,
+    /// Whether those were all that matter, in every state of the specification.
+    pub is_exhaustive: bool,
     /// What else was learned on the way.
     pub findings: Report,
-    /// What could not be checked, and why.
-    pub gaps: Vec<String>,
+    /// How a clocked circuit came to be wrong.
+    pub trace: Option<Trace>,
     pub waveform: Option<Vec<u8>>,
     /// What a monitor would show.
     pub frame: Option<Frame>,
@@ -40,21 +48,19 @@ impl Verdict {
         }
     }
 
-    pub fn passed(&self) -> bool {
-        !matches!(self, Self::Failed(_))
+    pub fn outcome(&self) -> Outcome {
+        match self {
+            Self::Proved | Self::Tested(_) => Outcome::Passed,
+            Self::Undecided(_) => Outcome::Undecided,
+            Self::Failed(_) => Outcome::Failed,
+        }
     }
 }
 
 impl From<Verdict> for Judgement {
     fn from(verdict: Verdict) -> Self {
-        Self {
-            verdict,
-            vectors: 0,
-            findings: Report::default(),
-            gaps: Vec::new(),
-            waveform: None,
-            frame: None,
-        }
+        let findings = Report::default();
+        Self { verdict, vectors: 0, is_exhaustive: false, findings, trace: None, waveform: None, frame: None }
     }
 }
 
@@ -63,31 +69,38 @@ impl Judgement {
     pub fn summary(&self) -> String {
         let vectors = grouped(self.vectors);
         match &self.verdict {
-            Verdict::Proved { exhaustive: true } => {
+            Verdict::Proved if self.is_exhaustive => {
                 format!("PASSED: {vectors} vectors, exhaustive, and proved.")
             }
-            Verdict::Proved { exhaustive: false } => {
-                format!("PASSED: proved, and {vectors} vectors simulated.")
+            Verdict::Proved => format!("PASSED: proved, and {vectors} vectors simulated."),
+            Verdict::Tested(Unproved::Shell) => {
+                format!(
+                    "PASSED: {vectors} vectors. The design is proved; its hand-written shell was tested, and not proved."
+                )
             }
-            Verdict::Exhaustive => format!("PASSED: {vectors} vectors, exhaustive."),
-            Verdict::Sampled => format!("PASSED: {vectors} vectors, sampled."),
+            Verdict::Tested(Unproved::ImpossibleBoards) => format!(
+                "PASSED: {vectors} vectors. Every board that can arise was tried; those that cannot were tested, and not proved."
+            ),
+            Verdict::Undecided(open) => format!("UNDECIDED. {open}"),
             Verdict::Failed(fault) => format!("FAILED. {fault}"),
         }
     }
 
     pub fn into_report(self) -> Report {
         let summary = self.summary();
+        let outcome = self.verdict.outcome();
         let mut report = self.findings;
-        for gap in &self.gaps {
-            report.say(format!("Not checked: {gap}."));
+        report.say(summary).conclude(outcome);
+        if let Some(trace) = &self.trace {
+            report.say(trace.to_string()).set("trace", trace.cycles());
         }
-        report.say(summary).conclude(self.verdict.passed());
-        report.set("vectors", self.vectors).set("unchecked", self.gaps);
-        report.set("proved", matches!(self.verdict, Verdict::Proved { .. }));
-        report.set(
-            "exhaustive",
-            matches!(self.verdict, Verdict::Proved { exhaustive: true } | Verdict::Exhaustive),
-        );
+        let unchecked = match &self.verdict {
+            Verdict::Undecided(open) => vec![open],
+            _ => Vec::new(),
+        };
+        report.set("vectors", self.vectors).set("unchecked", unchecked);
+        report.set("proved", matches!(self.verdict, Verdict::Proved));
+        report.set("exhaustive", self.is_exhaustive && outcome == Outcome::Passed);
         if let Verdict::Failed(fault) = self.verdict {
             report.set("failure", fault.to_string());
         }

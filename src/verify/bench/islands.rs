@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::writer::{Writer, active_wire, output_wire};
+use super::writer::{POWERING_UP, Writer, active_wire, output_wire};
 use crate::electronics::checks::islands::{Island, Source};
 use crate::electronics::logic_chips::Function;
 use crate::electronics::panels::Control;
@@ -45,6 +45,10 @@ impl Writer<'_> {
         // Each wire that the island drives, with its value in each state.
         let mut results: Vec<(String, Vec<bool>)> = Vec::new();
         for &(part, pin) in island.listeners.iter().unique_by(|(_, pin)| pin.net) {
+            if island.holds_low_at_power_up(part, pin) {
+                self.text += &format!("  assign {} = !{POWERING_UP};\n", self.level(pin.net));
+                continue;
+            }
             results.push((
                 self.level(pin.net).into(),
                 island.states.iter().map(|state| island.is_high(state, part, pin)).collect(),

@@ -1,4 +1,5 @@
-//! A wire list turned into Verilog: chip models joined by pin number, worked through the panel.
+//! A wire list as a circuit: chip models joined by pin number, worked through the panel. It is written as Verilog and
+//! read back as gates, or with its delays run in Verilator for a waveform.
 //!
 //! What lies between the chips comes from the electrical checks. They have solved each island of resistors,
 //! diodes and switches in every state, which gives a table of the levels that its inputs read and the LEDs that
@@ -8,22 +9,27 @@ mod islands;
 mod models;
 mod writer;
 
+use std::sync::Arc;
+
+use itertools::Itertools;
 use writer::Writer;
 
-use super::{Device, Fault};
+use super::Fault;
 use crate::base::{Result, require};
 use crate::electronics::checks::Analysis;
 use crate::electronics::logic_chips::Function;
 use crate::electronics::panels::{Control, Panel};
-use crate::electronics::{Netlist, Role};
-use crate::logic::{Interface, Port, Response, Vectors, bits};
-use crate::tools::verilator::{Model, Simulation};
+use crate::electronics::{Kind, Netlist, Role};
+use crate::formats::image::readmemh;
+use crate::hdl::{self, Clock, Flaw, Site};
+use crate::logic::{Interface, Literal, Table, Vectors, bits};
+use crate::tools::verilator::Model;
 
 /// What else can go wrong, beside the lamps. The bench has an extra output for each, which is 1 while all is well.
 const MISHAPS: [&str; 4] = [
     "the output header disagrees with the LEDs",
     "of the ROMs that share their outputs, not just one is enabled",
-    "the wheel does not spin with the human first and stand still with the machine first",
+    "the wheel does not spin evenly with the human first and stand still with the machine first",
     "the sounder does not sound just when the machine has won",
 ];
 
@@ -31,9 +37,10 @@ const MISHAPS: [&str; 4] = [
 pub struct Bench {
     /// The circuit that it claims to be.
     interface: Interface,
-    simulation: Simulation,
-    /// The same board with its delays, for waveforms.
+    pub netlist: super::Netlist,
+    /// The same board with its delays, for waveforms, but without the `images`.
     timed: Model,
+    images: Vec<Vec<u8>>,
     settling_ns: u32,
 }
 
@@ -66,50 +73,88 @@ impl Bench {
         if let Some((part, _)) = register.or(counter) {
             return Err(Fault::RegisterOnBoard(part.reference.clone()).into());
         }
-        let simulation = Writer::new(assembly, interface, false).model()?.start()?;
+        let netlist = read_back(assembly, interface)?;
         let timed = Writer::new(assembly, interface, true).model()?;
         Ok(Self {
             interface: interface.clone(),
-            simulation,
+            netlist,
             timed,
+            images: assembly.images.to_vec(),
             settling_ns: assembly.analysis.settling_ns,
         })
     }
 
-    /// The LEDs in what the bench gives. Fails on any of the [`MISHAPS`].
-    fn leds(&self, inputs: &Vectors, seen: &Vectors) -> Result<Vectors> {
-        let width = self.interface.output_bits();
-        let all_well = bits::mask(MISHAPS.len());
-        let Some(index) =
-            seen.iter().position(|vector| bits::field(vector, width, MISHAPS.len()) != all_well)
-        else {
-            return Ok(seen.field(0, width));
-        };
-        let what = MISHAPS[bits::field(seen.get(index), width, MISHAPS.len()).trailing_ones() as usize];
-        Err(Fault::Mishap { given: Port::describe(&self.interface.inputs, inputs.get(index)), what }.into())
-    }
-}
-
-impl Device for Bench {
-    fn run(&mut self, inputs: &Vectors) -> Result<Response> {
-        let Response { outputs, before_edge } = self.simulation.run(inputs)?;
-        Ok(Response {
-            outputs: self.leds(inputs, &outputs)?,
-            before_edge: before_edge.map(|seen| self.leds(inputs, &seen)).transpose()?,
-        })
-    }
-
     /// Each vector ripples through, and is held until the board has settled.
-    fn waveform(&self, inputs: &Vectors, shown: usize) -> Result<Vec<u8>> {
+    pub fn waveform(&self, inputs: &Vectors, shown: usize) -> Result<Vec<u8>> {
+        let width = self.interface.input_bits();
         let hold_ns = (self.settling_ns as usize + 50).next_multiple_of(100);
         let clocked = self.interface.is_clocked();
         let presses: &[u64] = if clocked { &[0, 1] } else { &[0] };
         let first = if clocked { 0 } else { inputs.len().saturating_sub(shown + 1) };
         let phases = itertools::iproduct!(inputs.iter().skip(first), presses);
-        let phases = phases.map(|(vector, press)| bits::join([(vector, inputs.width()), (&[*press], 1)]));
-        let ticks =
-            Vectors::of(inputs.width() + 1, phases.flat_map(|vector| std::iter::repeat_n(vector, hold_ns)));
-        // The first vector only brings the chips out of their power-up state.
-        self.timed.waveform(&ticks, (shown * presses.len()).min(ticks.len() / hold_ns - 1).max(1) * hold_ns)
+        let phases = phases.map(|(vector, &press)| {
+            let is_idle = inputs.width() > width && bits::bit(vector, width);
+            bits::join([(vector, width), (&[0], 1), (&[press & u64::from(!is_idle)], 1)])
+        });
+        // The chips are brought out of their power-up state first, and the first vector is not shown either.
+        let powering_up = bits::join([(inputs.get(first), width), (&[1], 1), (&[0], 1)]);
+        let phases = clocked.then_some(powering_up).into_iter().chain(phases);
+        let ticks = Vectors::of(width + 2, phases.flat_map(|vector| std::iter::repeat_n(vector, hold_ns)));
+        let mut timed = self.timed.clone();
+        timed.source.data = self
+            .images
+            .iter()
+            .enumerate()
+            .map(|(index, image)| (image_name(index), readmemh(image)))
+            .collect();
+        timed.waveform(&ticks, (shown * presses.len()).min(ticks.len() / hold_ns - 1).max(1) * hold_ns)
     }
+}
+
+fn image_name(index: usize) -> String {
+    format!("{index}.mem")
+}
+
+/// The contents of each ROM, by the name that its model knows.
+fn tables(assembly: &Assembly) -> Vec<(String, Arc<Table>)> {
+    let roms = assembly.panel.roms.iter().zip(assembly.images).enumerate();
+    let tables = roms.filter_map(|(index, (reference, image))| {
+        let Kind::Rom(chip) = assembly.netlist.part(reference)?.kind else { return None };
+        let words = image
+            .chunks(chip.lanes())
+            .map(|bytes| bytes.iter().rev().fold(0, |word, &byte| word << 8 | u128::from(byte)));
+        let erased = bits::wide_mask(chip.data_bits());
+        Some((image_name(index), Arc::new(Table::new(chip.data_bits(), erased, (0..).zip(words)))))
+    });
+    tables.collect()
+}
+
+/// The board as gates, in the state in which its power-on reset leaves it.
+fn read_back(assembly: &Assembly, interface: &Interface) -> Result<super::Netlist> {
+    let Model { source, top, .. } = Writer::new(assembly, interface, false).model()?;
+    let input = hdl::Input { files: &[(&source.origin, &source.text)], tables: &tables(assembly) };
+    let module = hdl::read(input, Some(&top), Clock::Expected(interface.clock.as_deref()))?;
+    let chip_of = |site: &Site| site.signal.split('.').next().unwrap_or_default().to_owned();
+    match module.flaws.first() {
+        Some(Flaw::OtherClock { site, .. } | Flaw::FallingEdge { site, .. }) => {
+            return Err(Fault::Unclocked(chip_of(site)).into());
+        }
+        Some(_) => return Err(Fault::Flaws(module.flaws).into()),
+        None => {}
+    }
+    let (mut graph, mut storage) = (module.with_unknowns(), module.storage);
+    let powering_up = interface.input_bits();
+    let forced = graph.opened(&graph.controls()).sinks_with(powering_up, true);
+    for (register, storage, (clears, sets)) in
+        itertools::izip!(&mut graph.registers, &mut storage, forced.into_iter().tuples())
+    {
+        register.initial = sets == Some(true);
+        storage.is_unset &= clears != Some(true) && sets != Some(true);
+        storage.site.line = "no power-on reset reaches it".into();
+    }
+    let mut graph = graph.with_inputs(|graph| [graph.add_inputs(powering_up), vec![Literal::FALSE]].concat());
+    let width = interface.output_bits();
+    let (values, unknowns) = graph.outputs.split_at(width + MISHAPS.len());
+    graph.outputs = [&values[..width], &unknowns[..width], &Literal::complement(&values[width..])].concat();
+    Ok(super::Netlist { graph, storage, mishaps: &MISHAPS })
 }

@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::models::{self, MODELS};
-use super::{Assembly, MISHAPS};
+use super::{Assembly, MISHAPS, image_name};
 use crate::base::Result;
 use crate::electronics::logic_chips::Function;
 use crate::electronics::panels::{Control, Lamp, Terminal};
 use crate::electronics::{Kind, Net, Part, Role};
-use crate::formats::image::readmemh;
+
 use crate::formats::verilog::header;
 use crate::logic::{Interface, Names, Port};
 use crate::tools::source::Source as Verilog;
@@ -18,7 +18,9 @@ use crate::tools::verilator::Model;
 use crate::verify::Fault;
 
 /// The bench's extra output, with a bit for each of the [`MISHAPS`].
-const ALL_WELL: &str = "all_well_o";
+const ALL_WELL: &str = "ludogate__all_well";
+/// The extra input that is 1 while the supply comes up, and the capacitors are still empty.
+pub const POWERING_UP: &str = "ludogate__powering_up";
 /// In a timed run the clock counts nanoseconds, and this extra input presses the button.
 const PRESS: &str = "button_pressed_i";
 
@@ -41,6 +43,7 @@ impl<'a> Writer<'a> {
         let mut interface = circuit.clone();
         let mut controlled = circuit.clock_and_inputs();
         interface.outputs.push(Port::new(ALL_WELL, MISHAPS.len()));
+        interface.inputs.push(Port::new(POWERING_UP, 1));
         if timed {
             interface.inputs.push(Port::new(PRESS, 1));
             if interface.clock.replace(Interface::CLOCK.into()).is_some() {
@@ -62,7 +65,7 @@ impl<'a> Writer<'a> {
     }
 
     pub fn model(mut self) -> Result<Model> {
-        let Assembly { netlist, analysis, images, .. } = self.assembly;
+        let Assembly { netlist, analysis, .. } = self.assembly;
         for net in netlist.nets() {
             let rail =
                 if net.is_rail() { format!(" = 1'b{}", u8::from(net == Net::VCC)) } else { String::new() };
@@ -81,13 +84,8 @@ impl<'a> Writer<'a> {
         }
         let watched = [self.watch_lamps()?, self.join_buses(), self.watch_wheel()?, self.watch_sounder()?];
         self.text += &format!("  assign {ALL_WELL} = {{{}}};\n", watched.iter().rev().join(", "));
-        let data = images
-            .iter()
-            .enumerate()
-            .map(|(index, image)| (format!("{index}.mem"), readmemh(image)))
-            .collect();
         Ok(Model::new(
-            Verilog { origin: "wiring.csv".into(), text: self.text + "endmodule\n", data },
+            Verilog::new("wiring.csv".as_ref(), self.text + "endmodule\n"),
             "bench",
             &self.interface,
         ))
@@ -153,11 +151,11 @@ impl<'a> Writer<'a> {
         }
         if chip.kind.function() == Some(Function::Counter) {
             let wheel = self.controlled.last().map_or("0", |port| &port.name);
-            self.text += &format!("  wire {}__counting;\n", chip.reference);
-            connections.push(format!(".count({wheel}), .counting({}__counting)", chip.reference));
+            self.text += &format!("  wire [3:0] {}__following;\n", chip.reference);
+            connections.push(format!(".count({wheel}), .following({}__following)", chip.reference));
         }
         let image = self.assembly.panel.roms.iter().position(|rom| *rom == chip.reference);
-        let image = image.map(|index| format!(" #(\"{index}.mem\")")).unwrap_or_default();
+        let image = image.map(|index| format!(" #(\"{}\")", image_name(index))).unwrap_or_default();
         let name = self.names.fresh(&chip.reference);
         self.text += &format!("  {}{image} {name} ({});\n", models::name(chip.kind), connections.join(", "));
     }
@@ -219,15 +217,17 @@ impl<'a> Writer<'a> {
         conditions.into_iter().unique().join(" & ")
     }
 
-    /// The condition that a counter, if it is the wheel, spins just while the switch before it among the ports is off.
+    /// The condition that a counter, if it is the wheel, spins through all its values, and just while the switch before it among the ports is off.
     fn watch_wheel(&self) -> Result<String> {
-        let (Some(Control::Counter(reference)), [.., switch, _]) =
+        let (Some(Control::Counter(reference)), [.., switch, wheel]) =
             (self.assembly.panel.controls.last(), &self.controlled[..])
         else {
             return Ok("1'b1".into());
         };
         let counter = self.part_of_kind(reference, |kind| kind.function() == Some(Function::Counter))?;
-        Ok(format!("({0}__counting & {1}) != {2}", counter.reference, active_wire(counter), switch.name))
+        let (count, restart) = (&wheel.name, self.assembly.panel.wheel_restart);
+        let got = format!("({} ? {}__following : {count})", active_wire(counter), counter.reference);
+        Ok(format!("{got} == ({} ? {count} : &{count} ? 4'd{restart} : {count} + 4'd1)", switch.name))
     }
 
     fn watch_sounder(&self) -> Result<String> {

@@ -28,6 +28,10 @@ pub enum Flaw {
     NoHole(String),
     #[error("the solder mask covers {0}")]
     Masked(String),
+    #[error("the solder mask leaves copper bare beyond a pad, where solder would bridge")]
+    Bare,
+    #[error("the drill files have {found} of the board's {needed} screw holes")]
+    ScrewHoles { found: usize, needed: usize },
     #[error("the holes of {0} do not lie as its pins do")]
     WrongPackage(String),
     #[error("there is copper outside the board")]

@@ -6,12 +6,14 @@ mod defect;
 mod geometry;
 mod rules;
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::Fault;
 use crate::base::{Failure, Result};
-use crate::electronics::drawing::{Point, Rect};
+use crate::electronics::drawing::{Point, Rect, millimetres};
 use crate::electronics::{Kind, Net, Netlist, Part};
 use crate::formats::fabrication::Fabrication;
 use conductors::Conductors;
@@ -37,15 +39,23 @@ struct Leg {
 
 /// The parts of `listed`, joined as the copper joins them. Fails with every defect if that is not as `listed` joins them, or
 /// if the board cannot be made.
-pub fn circuit(mut board: Fabrication, sites: &Sites, listed: &Netlist) -> Result<Netlist> {
-    let corner = Rect::around(board.outline.iter().flat_map(|figure| figure.points.iter().copied())).min;
-    board.shift(corner * -1);
+pub fn circuit(
+    mut board: Fabrication,
+    sites: &Sites,
+    listed: &Netlist,
+    screw_holes: usize,
+) -> Result<Netlist> {
+    board.shift(corner(&board) * -1);
     let conductors = Conductors::new(&board);
     let mut defects = Vec::new();
     let legs = fit_parts(&board, &conductors, sites, listed, &mut defects)?;
     defects.extend(shorts(&conductors, &legs, listed));
     defects.extend(opens(&conductors, &legs, listed));
     defects.extend(rules::defects(&board, &conductors));
+    let found = board.holes.iter().filter(|hole| !hole.is_plated).count();
+    defects.extend(
+        (found < screw_holes).then(|| Flaw::ScrewHoles { found, needed: screw_holes }.at(Point::default())),
+    );
     if !defects.is_empty() {
         return Err(Failure::fault(Defects(defects.into_iter().unique_by(ToString::to_string).collect())));
     }
@@ -60,6 +70,24 @@ pub fn circuit(mut board: Fabrication, sites: &Sites, listed: &Netlist) -> Resul
         }
     }
     Ok(made)
+}
+
+fn corner(board: &Fabrication) -> Point {
+    Rect::around(board.outline.iter().flat_map(|figure| figure.points.iter().copied())).min
+}
+
+/// The place, in millimetres, of a straight track that only one of a board and a drawing of it has. `drawn` has the
+/// ends of the tracks on each side.
+pub fn unlike_track(board: &Fabrication, drawn: &[Vec<[Point; 2]>; 2]) -> Option<[f64; 2]> {
+    let corner = corner(board);
+    let ordered = |[a, b]: [Point; 2]| [a.min(b), a.max(b)];
+    board.copper.iter().zip(drawn).find_map(|(figures, drawn)| {
+        let lines = figures.iter().filter_map(|figure| <[Point; 2]>::try_from(&figure.points[..]).ok());
+        let plotted: BTreeSet<[Point; 2]> = lines.map(|ends| ordered(ends.map(|end| end - corner))).collect();
+        let drawn: BTreeSet<[Point; 2]> = drawn.iter().copied().map(ordered).collect();
+        let [start, _] = plotted.symmetric_difference(&drawn).find(|[start, end]| start != end)?;
+        Some([start.x, start.y].map(millimetres))
+    })
 }
 
 /// Puts each leg into its hole, and adds to `defects` whatever keeps one from being fitted or soldered.

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::conductors::{Conductors, Piece};
 use super::defect::{Defect, Flaw};
 use super::geometry::{Index, approach, depth, disc, is_enclosed};
-use crate::electronics::drawing::Point;
+use crate::electronics::drawing::{Point, Rect};
 use crate::formats::fabrication::{Fabrication, Figure};
 
 /// What is measured, and the least that it may be.
@@ -40,6 +40,7 @@ pub fn defects(board: &Fabrication, conductors: &Conductors) -> Vec<Defect> {
         }
     }
     defects.extend(holes(board, conductors));
+    defects.extend(bare_copper(board, conductors));
     defects.extend(edge(&board.outline, conductors));
     defects
 }
@@ -78,6 +79,33 @@ fn holes(board: &Fabrication, conductors: &Conductors) -> Vec<Defect> {
         }
     }
     defects
+}
+
+/// An opening in the solder mask may show copper only if it is no larger than the land around a hole, with a margin.
+fn bare_copper(board: &Fabrication, conductors: &Conductors) -> Vec<Defect> {
+    const MOST_MARGIN: i32 = 200;
+    let bounds = |figure: &Figure| Rect::around(figure.points.iter().copied()).grown(figure.radius);
+    let openings = board
+        .bare
+        .iter()
+        .enumerate()
+        .flat_map(|(layer, figures)| figures.iter().map(move |opening| (layer, opening)));
+    let bare = openings.filter_map(|(layer, opening)| {
+        let near = conductors.index.near(opening, 0).into_iter().map(|piece| &conductors.pieces[piece]);
+        let shown = near
+            .filter(|piece| piece.layer == Some(layer) && approach(opening, &piece.figure).gap <= 0)
+            .collect_vec();
+        let Rect { min, max } = bounds(opening);
+        let is_its_land = |piece: &&Piece| {
+            let land = bounds(&piece.figure).grown(MOST_MARGIN);
+            let is_within =
+                land.min.x <= min.x && land.min.y <= min.y && max.x <= land.max.x && max.y <= land.max.y;
+            is_within && piece.figure.points.len() != 2 && conductors.hole_at(land.centre()).is_some()
+        };
+        let first = shown.first().filter(|_| !shown.iter().any(is_its_land))?;
+        Some(Flaw::Bare.at(approach(opening, &first.figure).at))
+    });
+    bare.collect()
 }
 
 /// The board is cut along the middle of each line of its outline.
