@@ -69,8 +69,14 @@ fn truth_tables() {
         "0110\n1000\n",
     ];
     torment(&samples, |text| {
-        let read =
-            |inputs| table::read(text, table::Choices { inputs, unlisted: None }, &mut Vec::new()).is_ok();
+        let read = |inputs| {
+            table::read(
+                text,
+                table::Choices { inputs, unlisted: Some(table::Unlisted::Any), ..Default::default() },
+                &mut Vec::new(),
+            )
+            .is_ok()
+        };
         read(None) | read(Some(2))
     });
 }
@@ -78,7 +84,7 @@ fn truth_tables() {
 #[test]
 fn rules_of_games() {
     torment(&rules::BUILT_IN.map(|(_, text)| text), |text| {
-        rules::read(text, &mut Vec::new()).map(|file| file.game.symmetries()).is_ok()
+        rules::read(text, Default::default(), &mut Vec::new()).map(|file| file.game.symmetries()).is_ok()
     });
 }
 

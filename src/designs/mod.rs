@@ -16,8 +16,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::settings::{Given, Setting, Settings};
 use crate::base::{Failure, Remark, Result, invalid};
-use crate::formats::Files;
-use crate::targets::{Fabric, Needs, Unit};
+
+use crate::targets::{Fabric, Needs, Sources, Unit};
 use crate::tools::files::read_text;
 
 /// Something to build, with the options that were given for it.
@@ -35,6 +35,7 @@ pub struct Kind {
     pub about: &'static str,
     /// The help for the user's own FILE, if it takes one.
     pub file: Option<&'static str>,
+    pub takes_several_files: bool,
     /// Whether it has a clock whatever its options are.
     pub is_clocked: bool,
     pub settings: fn() -> Vec<Setting>,
@@ -58,6 +59,7 @@ const fn kind<D: Design + Settings + 'static>(name: &'static str, about: &'stati
         name,
         about,
         file: D::FILE,
+        takes_several_files: D::TAKES_SEVERAL_FILES,
         is_clocked: false,
         settings: D::settings,
         open: |given| Ok(Box::new(given.read::<D>()?)),
@@ -137,8 +139,7 @@ pub fn source_file(design: &str) -> String {
 /// The user's own file as it was read.
 pub struct Loaded<T> {
     pub content: T,
-    /// The copy that is kept.
-    sources: Files,
+    sources: Sources,
     pub warnings: Vec<Remark>,
 }
 
@@ -153,7 +154,9 @@ fn load<T>(
     path: &Path,
     parse: impl FnOnce(&str, &mut Vec<String>) -> Result<T>,
 ) -> Result<Loaded<T>> {
-    parse_source(design, path, read_text(path)?, parse)
+    let mut loaded = parse_source(design, path, read_text(path)?, parse)?;
+    loaded.sources.paths.push(path.into());
+    Ok(loaded)
 }
 
 /// The same for the `text` of such a file.
@@ -167,5 +170,6 @@ fn parse_source<T>(
     let content = parse(&text, &mut warnings).map_err(|failure| failure.at(path.display()))?;
     let warnings =
         warnings.iter().map(|warning| Remark::Warning(format!("{}: {warning}", path.display()))).collect();
-    Ok(Loaded { content, sources: [(source_file(design), text.into())].into(), warnings })
+    let sources = Sources { copies: [(source_file(design), text.into())].into(), paths: Vec::new() };
+    Ok(Loaded { content, sources, warnings })
 }

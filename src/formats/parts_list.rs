@@ -1,5 +1,7 @@
 //! The bill of materials.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 
 use crate::electronics::{Kind, Netlist, Part};
@@ -67,4 +69,29 @@ fn row(name: String, parts: &[&Part], description: &str) -> [String; 5] {
         description.into(),
         parts[0].kind.footprint(parts[0].pins.len()),
     ]
+}
+
+/// What a parts list says of each reference and of each count. Other columns, such as prices, may have been added.
+pub fn statements(text: &str) -> BTreeSet<String> {
+    let readings = b",;\t".iter().map(|&delimiter| {
+        let mut reader = csv::ReaderBuilder::new();
+        reader.has_headers(false).flexible(true).trim(csv::Trim::All).delimiter(delimiter);
+        let mut rows = reader.from_reader(text.as_bytes()).into_records().flatten();
+        let column =
+            |row: &csv::StringRecord, name: &str| row.iter().position(|cell| cell.eq_ignore_ascii_case(name));
+        let columns = rows
+            .find_map(|row| COLUMNS.iter().map(|name| column(&row, name)).collect::<Option<Vec<usize>>>())?;
+        let statements = rows.flat_map(|row| {
+            let [quantity, part, references, description, footprint] =
+                [0, 1, 2, 3, 4].map(|index| row.get(columns[index]).unwrap_or("").to_uppercase());
+            let each = references
+                .split_whitespace()
+                .map(|reference| format!("{reference} takes a {part}"))
+                .collect_vec();
+            let all = format!("there must be {quantity} of {part} ({description}; {footprint})");
+            each.into_iter().chain((!part.is_empty()).then_some(all))
+        });
+        Some(statements.collect())
+    });
+    readings.flatten().next().unwrap_or_default()
 }

@@ -29,9 +29,10 @@ pub fn read(text: &str, warnings: &mut Vec<String>) -> Result<Pattern> {
     while let Some((number, symbol)) = symbols.next_if(|&(_, symbol)| symbol != '!') {
         pen.read(symbol).map_err(|failure| failure.on_line(number))?;
     }
-    if symbols.peek().is_none() {
-        warnings.push("the pattern has no ! at its end, so the file may be cut short".into());
-    }
+    require!(
+        symbols.peek().is_some(),
+        "the pattern has no ! at its end, so the file may be cut short; if it is whole, add one"
+    );
     if pen.words.iter().all(|&word| word == 0) {
         warnings.push(format!(
             "the last row, which is the one that runs, is empty; the header says y = {height}, and the pattern ends on row {}",

@@ -118,7 +118,7 @@ impl Shape {
         };
         Ok(Unit {
             smaller: if self.form == Form::Cascade { "--form flat is smaller" } else { fewer },
-            step_port: Some("valid_i"),
+            step_port: Some("valid_i".into()),
             ..unit
         })
     }

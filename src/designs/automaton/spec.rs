@@ -83,10 +83,10 @@ pub fn slow_machine(automaton: &Automaton, latency: usize) -> Spec {
         .collect_vec();
     let next_kept = graph.select(is_busy, &kept, event);
     graph.set_next(0, &[moved_on, next_kept].concat());
-    let state_bits = graph.registers.len() + reference.state_bits;
+
     graph.outputs =
         graph.instantiate(&reference.graph, &[&[running, waiting[latency - 1]], &kept[..]].concat());
-    let slow = Reference { graph, reset: reference.reset.clone(), state_bits };
+    let slow = Reference { reset: reference.reset.clone(), ..Reference::new(graph) };
     Spec { behaviour: Behaviour::Reference(Arc::new(slow)), ..quick.clone() }
 }
 

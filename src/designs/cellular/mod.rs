@@ -155,7 +155,7 @@ impl Design for Options {
             init: self.init.clone(),
         });
         unit.screen = dots.map(|dots| video::screen(array, &first_row, dots)).transpose()?;
-        unit.step_port = Some("step_i");
+        unit.step_port = Some("step_i".into());
         unit.smaller = "choose a smaller --width or --depth";
         let one_lut_a_cell = rule.number().is_some() && depth == 1;
         unit.throughput = Some(Throughput {

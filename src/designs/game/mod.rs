@@ -21,13 +21,13 @@ pub use machine::Machine;
 
 use super::{Design, Form, Loaded, load, parse_source};
 use crate::base::settings::{Setting, Settings, to_json};
-use crate::base::{Failure, Remark, Result, invalid, require};
-use crate::formats::Files;
+use crate::base::{Edition, Failure, Remark, Result, invalid, require};
+
 use crate::formats::rules::{self, BUILT_IN, RulesFile};
 use crate::solvers::game::{Limits, Solution, Solved, Symmetry, solve};
 use crate::spec::game::{Game, Rules, Side};
 use crate::spec::strategy::{Cover, Policy};
-use crate::targets::{Needs, Unit};
+use crate::targets::{Needs, Sources, Unit};
 
 const NAME: &str = "game";
 
@@ -39,6 +39,8 @@ pub struct Options {
     form: Option<Form>,
     cover: Cover,
     pub ties: Ties,
+    #[serde(default)]
+    edition: Edition,
 }
 
 /// How the machine chooses among moves that are equally good against perfect play.
@@ -70,8 +72,7 @@ pub enum Ties {
 pub struct Rulebook {
     pub game: Game,
     pub symmetries: Vec<Symmetry>,
-    /// The copy of its file, if it has one.
-    sources: Files,
+    sources: Sources,
     pub warnings: Vec<Remark>,
 }
 
@@ -83,10 +84,11 @@ impl Ties {
 
 impl Rulebook {
     /// From a file, or else from the built-in rules of that name.
-    pub fn find(path: &Path) -> Result<Self> {
+    pub fn find(path: &Path, edition: Edition) -> Result<Self> {
         let name = path.to_string_lossy();
         if path.is_file() || name.contains(['/', '.']) {
-            return Self::of_file(load(NAME, path, rules::read)?).map_err(|failure| failure.at(&name));
+            return Self::of_file(load(NAME, path, |text, warnings| rules::read(text, edition, warnings))?)
+                .map_err(|failure| failure.at(&name));
         }
         Self::built_in(&name)
     }
@@ -97,7 +99,9 @@ impl Rulebook {
                 Failure::unknown("game", name, BUILT_IN.map(|(known, _)| known))
                     .hint("or give the path of a rules file")
             })?;
-        Self::of_file(parse_source(NAME, name.as_ref(), (*text).into(), rules::read)?)
+        Self::of_file(parse_source(NAME, name.as_ref(), (*text).into(), |text, warnings| {
+            rules::read(text, Edition::Present, warnings)
+        })?)
     }
 
     fn of_file(Loaded { content, sources, warnings }: Loaded<RulesFile>) -> Result<Self> {
@@ -114,7 +118,7 @@ impl Rulebook {
                 starter.name()
             );
         }
-        Ok(Self { game, symmetries: Vec::new(), sources: Files::new(), warnings: Vec::new() })
+        Ok(Self { game, symmetries: Vec::new(), sources: Sources::default(), warnings: Vec::new() })
     }
 
     pub fn solve(&self, starters: &[Side]) -> Result<Solved> {
@@ -157,6 +161,7 @@ impl Options {
         let path = self.file.as_deref();
         Rulebook::find(
             path.ok_or_else(|| invalid!("name a FILE of rules after the verb, or a game such as hexapawn"))?,
+            self.edition,
         )
     }
 

@@ -119,7 +119,7 @@ proptest! {
 
     #[test]
     fn any_rules_are_solved_rightly_and_give_right_machines(text in any_rules()) {
-        let rulebook = parse_source(NAME, "rules".as_ref(), text, rules::read).and_then(Rulebook::of_file);
+        let rulebook = parse_source(NAME, "rules".as_ref(), text, |text, warnings| rules::read(text, Edition::First, warnings)).and_then(Rulebook::of_file);
         prop_assume!(rulebook.is_ok());
         let solution = rulebook.unwrap().solution(Policy::Chance).unwrap();
         let found: FxHashMap<_, _> = claims(&solution).into_iter().map(|(position, worth)| (position, (worth.outcome, worth.plies))).collect();

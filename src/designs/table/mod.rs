@@ -11,12 +11,13 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Design, Form, Loaded, load, named_file};
-use crate::base::Result;
 use crate::base::settings::{Setting, Settings, to_json};
-use crate::formats::table::{self, Choices, NamedTable, Unlisted};
+use crate::base::text::{excerpt, readable};
+use crate::base::{Edition, Remark, Result, invalid};
+use crate::formats::table::{self, Choices, NamedTable, Unlisted, rom_lines};
 use crate::logic::{Graph, Interface, Lut, bits};
 use crate::spec::{Behaviour, Hints, Spec, WrongAnswer};
-use crate::targets::{Needs, Unit};
+use crate::targets::{Needs, Ports, Unit};
 
 /// Sums of products with more gates than this are too long to read.
 const MOST_READABLE_GATES: usize = 32;
@@ -29,6 +30,8 @@ pub struct Options {
     form: Option<Form>,
     #[serde(skip_serializing_if = "Option::is_none")]
     unlisted: Option<Unlisted>,
+    #[serde(default)]
+    edition: Edition,
 }
 
 impl Settings for Options {
@@ -38,7 +41,7 @@ impl Settings for Options {
     fn settings() -> Vec<Setting> {
         let inputs =
             "In a CSV file, how many columns are inputs [default: those before an empty or | column]";
-        let unlisted = "The outputs at addresses that no row lists [default: don't-cares, with a warning]";
+        let unlisted = "The outputs at addresses that no row lists [default: off where cells name lines; else it must be said]";
         vec![
             Setting::of::<usize>("inputs", "N", inputs),
             Form::setting(),
@@ -58,20 +61,41 @@ impl Design for Options {
 
     fn unit(&self, needs: Needs) -> Result<Unit> {
         let path = named_file(self.file.as_deref(), "the table")?;
-        let choices = Choices { inputs: self.inputs, unlisted: self.unlisted };
+        let choices = Choices { inputs: self.inputs, unlisted: self.unlisted, edition: self.edition };
         let Loaded { content, sources, warnings: mut remarks } =
             load(self.name(), path, |text, warnings| table::read(text, choices, warnings))?;
+        let mut named = content.named;
+        if self.edition == Edition::Present {
+            require_distinct(&named).map_err(|failure| failure.at(path.display()))?;
+            named = rom_lines::landed(named, needs.ports == Ports::Address);
+        }
+        let mut facts = vec![("unlisted", content.unlisted.into())];
+        if let Some(idle) = content.idle {
+            let levels = idle
+                .iter()
+                .map(|(name, is_high)| format!("{}={}", readable(name), u8::from(*is_high)))
+                .join(" ");
+            remarks.push(Remark::Note(format!("the lines' idle levels are {levels}")));
+            facts.push(("idle", idle.into_iter().map(|(name, is_high)| (name, u8::from(is_high))).collect()));
+        }
         let form = Form::choose(self.form, needs, &mut remarks);
         Ok(Unit {
             options: to_json(&Self { form: Some(form), ..self.clone() }),
             sources,
             remarks,
-            facts: vec![("unlisted", content.unlisted.into())],
+            facts,
             smaller: "try the other --form, or split the table",
             // `table` is a Verilog keyword.
-            ..unit(self.name(), "truth_table", content.named, form.on(needs.fabric))?
+            ..unit(self.name(), "truth_table", named, form.on(needs.fabric))?
         })
     }
+}
+
+/// Two inputs or two outputs with one name could not be told apart at the bench.
+fn require_distinct(named: &NamedTable) -> Result<()> {
+    let twice =
+        [&named.inputs, &named.outputs].into_iter().find_map(|names| names.iter().duplicates().next());
+    twice.map_or(Ok(()), |name| Err(invalid!("two columns are named {}; rename one", excerpt(name))))
 }
 
 /// The design `name`, whose top module is `top`.

@@ -185,7 +185,7 @@ mod tests {
             [0, 0, 0, 0, 5, 0xA0, 1]
         );
         assert_eq!(listed("// a note\n@10 0A 0B"), [(16, 10), (17, 11)]);
-        assert!(Dump::parse(b":0100000001FE", 1).unwrap().warnings[0].contains("cut short"));
+        assert!(Dump::parse(b":0100000001FE", 1).is_err_and(|cause| cause.to_string().contains("cut short")));
     }
 
     #[test]

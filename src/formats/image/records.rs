@@ -25,7 +25,7 @@ pub fn read_intel_hex(text: &str, dump: &mut Dump) -> Result<()> {
     for (number, line) in code_lines(text) {
         intel_record(line, &mut window, dump).map_err(|failure| failure.on_line(number))?;
     }
-    dump.warnings.extend((!window.has_ended).then(|| "it has no end record, so it may be cut short".into()));
+    require!(window.has_ended, "it has no end record, so it is cut short; read the chip again");
     Ok(())
 }
 

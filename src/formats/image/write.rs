@@ -47,7 +47,9 @@ fn s_records(image: &[u8]) -> Vec<u8> {
         .chunks(2 * ROW)
         .enumerate()
         .for_each(|(row, bytes)| record(data, address_bytes, row * 2 * ROW, bytes));
-    record(b'5', 2, image.len().div_ceil(2 * ROW), &[]);
+    let count = image.len().div_ceil(2 * ROW);
+    let (kind, count_bytes) = if count <= 0xFFFF { (b'5', 2) } else { (b'6', 3) };
+    record(kind, count_bytes, count, &[]);
     record(end, address_bytes, 0, &[]);
     text
 }

@@ -3,7 +3,9 @@
 mod board;
 pub mod netlist;
 mod schematic;
+mod sexpr;
 mod symbols;
+pub mod tracks;
 
 use std::collections::HashMap;
 use std::fmt::Display;

@@ -1,5 +1,10 @@
 //! KiCad's netlist, version E.
 
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
+use super::sexpr::{Sexp, children, parse, word};
 use crate::electronics::{Netlist, Part};
 
 /// Every name in it is a plain identifier, so none needs escaping.
@@ -24,4 +29,20 @@ pub fn write(design: &str, netlist: &Netlist) -> String {
         text += ")";
     }
     text + "))\n"
+}
+
+/// What a netlist says of each part, and of which pins are joined. The nets' names are left out.
+pub fn statements(text: &str) -> BTreeSet<String> {
+    let Some(export) = parse(text) else { return BTreeSet::new() };
+    let field = |list: &Sexp, name: &str| children(list, name).map(|field| word(field, 1)).join(" ");
+    let parts = children(&export, "components").flat_map(|all| children(all, "comp"));
+    let parts = parts.map(|part| {
+        format!("{} is a {} in {}", field(part, "ref"), field(part, "value"), field(part, "footprint"))
+    });
+    let nets = children(&export, "nets").flat_map(|all| children(all, "net")).flat_map(|net| {
+        let pins =
+            children(net, "node").map(|node| format!("{} pin {}", field(node, "ref"), field(node, "pin")));
+        pins.sorted().tuple_windows().map(|(first, second)| format!("{first} is joined to {second}"))
+    });
+    parts.chain(nets).collect()
 }

@@ -89,7 +89,7 @@ impl<'a> Field<'a> {
     /// Text, which may be a list with an item for each row.
     pub fn rows(self) -> Result<String> {
         match self.0 {
-            Value::Array(rows) => rows.iter().map(|row| Field(row).text()).collect(),
+            Value::Array(rows) => rows.iter().map(|row| Ok(Field(row).text()?.to_owned() + "/")).collect(),
             _ => self.text().map(String::from),
         }
     }

@@ -8,9 +8,9 @@ mod tests;
 use itertools::Itertools;
 use toml::Value;
 
-use crate::base::{Result, invalid, require};
+use crate::base::{Edition, Result, invalid, require};
 use crate::solvers::game::board_game::{BoardGame, Endings, Seat};
-use crate::spec::game::{Outcome, Side, parse_board};
+use crate::spec::game::{Board, Outcome, Side, parse_board};
 use field::{Field, Section};
 use plane::Plane;
 
@@ -45,9 +45,10 @@ struct Reader {
     plane: Plane,
     /// By cell.
     neighbours: Option<Vec<u64>>,
+    edition: Edition,
 }
 
-pub fn read(text: &str, warnings: &mut Vec<String>) -> Result<RulesFile> {
+pub fn read(text: &str, edition: Edition, warnings: &mut Vec<String>) -> Result<RulesFile> {
     let table =
         text.parse().map_err(|cause| invalid!("{cause}Rules are TOML, with words in double quotes"))?;
     let top = Section::new("", table, &KEYS)?;
@@ -71,10 +72,28 @@ pub fn read(text: &str, warnings: &mut Vec<String>) -> Result<RulesFile> {
         end: top.section("end", &END_KEYS)?,
         top,
         plane,
+        edition,
     };
     let game = reader.game()?;
-    warnings.extend(reader.idle_rules().map(String::from));
+    edition.refuse(reader.idle_rules().next())?;
+    edition.refuse((game.endings.stuck.is_none() && game.may_get_stuck()).then_some(
+"end.stuck: a side can be left with no move before the board is full; under [end], say what that is for the side that has just moved, as in stuck = \"win\"",
+))?;
+    let has_ending = END_KEYS.iter().any(|key| reader.end.has(key));
+    warnings.extend((!has_ending).then(|| "every game is a draw; under [end], say what wins".into()));
     Ok(RulesFile { title: title.unwrap_or_else(|| "Your game".into()), game })
+}
+
+/// The length of each row of a board as it is typed. Spaces part the rows, unless something else does or they part every square.
+fn drawn_rows(text: &str) -> Vec<usize> {
+    let lengths = |is_break: fn(char) -> bool| {
+        let rows = text.split(is_break).map(|row| row.chars().filter(|mark| !mark.is_whitespace()).count());
+        rows.filter(|&length| length > 0).collect_vec()
+    };
+    match (lengths(|mark| mark == '/' || mark == '\n'), lengths(char::is_whitespace)) {
+        (rows, words) if rows.len() > 1 || words.iter().all(|&length| length == 1) => rows,
+        (_, words) => words,
+    }
 }
 
 /// A title on one line.
@@ -109,7 +128,7 @@ impl Reader {
         })?;
         Ok(BoardGame {
             points: plane.drawn(),
-            start: top.read("start", |start| parse_board(&start.rows()?, plane.size()))?.unwrap_or_default(),
+            start: top.read("start", |start| self.start(start))?.unwrap_or_default(),
             stacks: stacks.unwrap_or_default(),
             pieces: top
                 .read("pieces", |pieces| pieces.count(1..=64))?
@@ -119,6 +138,21 @@ impl Reader {
             neighbours: neighbours.unwrap_or_default(),
             endings,
         })
+    }
+
+    fn start(&self, field: Field) -> Result<Board> {
+        let text = field.rows()?;
+        let board = parse_board(&text, self.plane.size())?;
+        let drawn = drawn_rows(&text);
+        let misfit = self
+            .plane
+            .columns_of_grid()
+            .filter(|columns| drawn.len() > 1 && drawn.iter().any(|row| row != columns));
+        self.edition.refuse(misfit.map(|columns| {
+let rows = self.plane.size() / columns;
+format!("the rows as drawn have {} squares, but the grid has {rows} rows of {columns}; a grid is given as columns x rows", drawn.iter().join(", "))
+}))?;
+        Ok(board)
     }
 
     fn endings(&self) -> Result<Endings> {
@@ -157,13 +191,18 @@ impl Reader {
         }
         // The human faces up the board, and the machine down it.
         let sign = if side == Side::Human { 1.0 } else { -1.0 };
-        let offsets = field.pairs(Field::number, "[[-1, 1], [1, 1]]")?;
-        let offsets = offsets.iter().map(|[right, forward]| [sign * right, -sign * forward]).collect_vec();
+        let given = field.pairs(Field::number, "[[-1, 1], [1, 1]]")?;
+        let offsets = given.iter().map(|[right, forward]| [sign * right, -sign * forward]).collect_vec();
         let targets = self.plane.shifted(&offsets);
         require!(
             targets.iter().any(|&cells| cells != 0),
             "no offset leads from one square to another; each is [right, forward]"
         );
+        let useless =
+            offsets.iter().position(|&offset| self.plane.shifted(&[offset]).iter().all(|&cells| cells == 0));
+        self.edition.refuse(useless.map(|index| {
+            format!("the offset {:?} leads from no square to another; correct it, or remove it", given[index])
+        }))?;
         Ok(targets)
     }
 
@@ -186,8 +225,7 @@ impl Reader {
                 lifts && moves.has("place") && !top.has("pieces"),
                 "a side that is still placing only places, so no piece ever steps or captures; give pieces = 3 or the like",
             ),
-            (!END_KEYS.iter().any(|key| end.has(key)), "every game is a draw; under [end], say what wins"),
         ];
-        rules.into_iter().filter(|(applies, _)| *applies).map(|(_, warning)| warning)
+        rules.into_iter().filter(|(applies, _)| *applies).map(|(_, complaint)| complaint)
     }
 }

@@ -50,6 +50,11 @@ impl Plane {
         self.points.len()
     }
 
+    /// How many cells each row has, if they were given as a grid.
+    pub fn columns_of_grid(&self) -> Option<usize> {
+        self.is_grid.then(|| self.points.iter().filter(|[_, row]| *row == 0.0).count())
+    }
+
     /// The column and the row of each cell, counting only those in which some cell lies.
     pub fn drawn(&self) -> Vec<(u32, u32)> {
         let [columns, rows] = [0, 1].map(|axis| {

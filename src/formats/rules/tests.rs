@@ -4,7 +4,7 @@ use crate::spec::game::{Board, Rules};
 const NOUGHTS: &str = "grid = \"3x3\"\nline = 3\n[moves]\nplace = \"anywhere\"\n[end]\nline = \"win\"\n";
 
 fn game(text: &str) -> BoardGame {
-    read(text, &mut Vec::new()).unwrap().game
+    read(text, Edition::First, &mut Vec::new()).unwrap().game
 }
 
 /// The boards that the moves of one side leave, spelt out and sorted.
@@ -70,23 +70,35 @@ fn each_mistake_is_told_with_its_key_and_the_way_out() {
         ("line = \"win\"", "connect = \"win\"", "end.connect: nothing says which squares are neighbours"),
         ("\"win\"", "true", "end.line: unknown word \"true\"; choose from win, draw, loss"),
     ] {
-        let complaint = read(&NOUGHTS.replacen(old, new, 1), &mut Vec::new()).err().expect(words).to_string();
+        let complaint = read(&NOUGHTS.replacen(old, new, 1), Edition::Present, &mut Vec::new())
+            .err()
+            .expect(words)
+            .to_string();
         assert!(complaint.contains(words), "{complaint}");
     }
 }
 
 #[test]
-fn a_rule_that_has_no_effect_is_warned_of() {
-    let warnings = |text: &str| {
-        let mut warnings = Vec::new();
-        read(text, &mut warnings).unwrap();
-        warnings.join("\n")
-    };
-    assert!(BUILT_IN.iter().all(|(_, text)| warnings(text).is_empty()));
-    assert!(
-        warnings(&NOUGHTS.replace("[end]", "step = \"anywhere\"\n[end]")).contains("no piece ever steps")
-    );
-    assert!(warnings(&NOUGHTS.replace("line = \"win\"", "")).contains("a line ends no game"));
+fn what_would_make_another_game_in_silence_is_refused_but_still_read_from_old_folders() {
+    assert!(BUILT_IN.iter().all(|(_, text)| read(text, Edition::Present, &mut Vec::new()).is_ok()));
+    for (old, new, words) in [
+        ("[end]", "step = \"anywhere\"\n[end]", "no piece ever steps"),
+        ("line = \"win\"", "", "a line ends no game"),
+        ("line = 3", "line = 3\npieces = 2", "end.stuck"),
+        ("\"3x3\"", "\"4x3\"\nstart = \"O.. ... ... ..X\"", "the rows as drawn have 3, 3, 3, 3"),
+        ("\"3x3\"", "\"4x3\"\nstart = [\"O..\", \"...\", \"...\", \"..X\"]", "3 rows of 4"),
+        ("line = 3", "line = 3\nstart = \"O . . ./. . ./. X\"", "the rows as drawn"),
+        ("place = \"anywhere\"", "step = [[0, 1], [0, 3]]", "the offset [0.0, 3.0]"),
+    ] {
+        let text = NOUGHTS.replacen(old, new, 1);
+        let complaint = read(&text, Edition::Present, &mut Vec::new()).err().expect(words).to_string();
+        assert!(complaint.contains(words), "{complaint}");
+        assert!(read(&text, Edition::First, &mut Vec::new()).is_ok());
+    }
+    for start in ["O . . . . . . . X", "O.......X", "O . . / . . . / . . X", "O..\\n...\\n..X\\n"] {
+        let text = NOUGHTS.replace("line = 3", &format!("line = 3\nstart = \"{start}\""));
+        assert!(read(&text, Edition::Present, &mut Vec::new()).is_ok(), "{start}");
+    }
 }
 
 #[test]

@@ -4,10 +4,11 @@ use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{NamedTable, Reading};
+use super::polarity::{self, Polarity};
+use super::{Choices, NamedTable, Reading};
 use crate::base::text::grouped;
-use crate::base::{Failure, Result, invalid, require};
-use crate::logic::active_low;
+use crate::base::{Edition, Failure, Result, invalid, require};
+
 use crate::logic::bits::wide_mask;
 use crate::minimize::Cube;
 use crate::spec::{Answer, TruthTable};
@@ -41,6 +42,8 @@ pub enum Unlisted {
     Ones,
     /// Every line inactive: 1 if its name says that it is active low, else 0
     Off,
+    /// Don't-cares, which a ROM holds as all 1s
+    Any,
     /// Refuse a table that leaves any address out
     Error,
 }
@@ -58,6 +61,8 @@ pub struct Listing {
     pub named: NamedTable,
     /// By address, whether any term covers it.
     listed: FixedBitSet,
+    /// What the file itself says of the addresses that it leaves out, if anything.
+    pub implied: Option<Unlisted>,
 }
 
 /// An output that one term has at 1 and another at 0.
@@ -65,11 +70,6 @@ struct Clash {
     lines: [usize; 2],
     address: u32,
     output: u32,
-}
-
-/// The outputs with every line inactive. The `names` have the lowest bit first.
-pub fn all_off<'a>(names: impl IntoIterator<Item = &'a String>) -> u128 {
-    names.into_iter().enumerate().map(|(place, name)| u128::from(active_low(name).is_some()) << place).sum()
 }
 
 impl Listing {
@@ -80,7 +80,7 @@ impl Listing {
         outputs.reverse();
         let rows = vec![Answer::ANY; 1 << inputs.len()];
         let listed = FixedBitSet::with_capacity(rows.len());
-        Ok(Self { named: NamedTable { inputs, outputs, table: TruthTable { rows } }, listed })
+        Ok(Self { named: NamedTable { inputs, outputs, table: TruthTable { rows } }, listed, implied: None })
     }
 
     /// Adds terms, which must agree wherever they overlap.
@@ -135,10 +135,14 @@ impl Listing {
     }
 
     /// Settles the addresses that are not listed.
-    pub fn finish(self, choice: Option<Unlisted>, warnings: &mut Vec<String>) -> Result<Reading> {
-        let Self { mut named, listed } = self;
+    pub fn finish(self, Choices { unlisted: choice, edition, .. }: Choices) -> Result<Reading> {
+        let Self { mut named, listed, implied } = self;
         let unlisted = listed.count_zeroes(..);
-        let Some(first) = listed.zeroes().next() else { return Ok(Reading { named, unlisted }) };
+        let lines = polarity::marks(&named.outputs, edition);
+        let is_idle_used = implied == Some(Unlisted::Off) || choice == Some(Unlisted::Off) && unlisted > 0;
+        let idle = lines.iter().rev().map(|line| (line.name.clone(), line.polarity == Polarity::Low));
+        let idle = is_idle_used.then(|| idle.collect());
+        let Some(first) = listed.zeroes().next() else { return Ok(Reading { named, unlisted, idle }) };
         let levels = named.inputs.iter().enumerate().rev();
         let levels =
             levels.map(|(place, name)| format!("{}={}", name.escape_debug(), first >> place & 1)).join(" ");
@@ -148,22 +152,20 @@ impl Listing {
             grouped(listed.len())
         );
         let width = named.outputs.len();
-        let outputs = match choice {
-            Some(Unlisted::Error) => {
-                return Err(invalid!("{news}; add their rows, or end with a catch-all row"));
+        let usual = if edition == Edition::First { Some(Unlisted::Any) } else { implied };
+        let outputs = match choice.or(usual) {
+            Some(Unlisted::Error) | None => {
+                return Err(invalid!(
+                    "{news}; add their rows, end with a catch-all row, or say what they hold with --unlisted 0, 1, off or any"
+                ));
             }
             Some(Unlisted::Zeros) => Answer::exactly(0, width),
             Some(Unlisted::Ones) => Answer::exactly(wide_mask(width), width),
-            Some(Unlisted::Off) => Answer::exactly(all_off(&named.outputs), width),
-            None => {
-                warnings.push(format!(
-                    "{news}. They are don't-cares, which a ROM holds as all 1s; --unlisted 0 or --unlisted off says otherwise"
-                ));
-                Answer::ANY
-            }
+            Some(Unlisted::Off) => Answer::exactly(polarity::all_off(&lines)?, width),
+            Some(Unlisted::Any) => Answer::ANY,
         };
         listed.zeroes().for_each(|address| named.table.rows[address] = outputs);
-        Ok(Reading { named, unlisted })
+        Ok(Reading { named, unlisted, idle })
     }
 
     /// Adds terms, with a 1 wherever any of them has one. Gives the first place where two disagree.

@@ -3,6 +3,8 @@
 mod listing;
 mod logisim;
 mod pla;
+mod polarity;
+pub mod rom_lines;
 mod sheet;
 #[cfg(test)]
 mod tests;
@@ -11,8 +13,8 @@ mod truth;
 use itertools::Itertools;
 pub use listing::Unlisted;
 
-use crate::base::Result;
 use crate::base::text::excerpt;
+use crate::base::{Edition, Result};
 use crate::spec::{Answer, TruthTable};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,18 +31,21 @@ pub struct Choices {
     /// How many of a CSV file's columns are inputs.
     pub inputs: Option<usize>,
     pub unlisted: Option<Unlisted>,
+    pub edition: Edition,
 }
 
 pub struct Reading {
     pub named: NamedTable,
     /// How many addresses the file says nothing of.
     pub unlisted: usize,
+    /// Each output with its level while it is inactive, the highest first, if the table depends on those.
+    pub idle: Option<Vec<(String, bool)>>,
 }
 
 /// A table in any of the formats, which are told apart by their content.
 pub fn read(text: &str, choices: Choices, warnings: &mut Vec<String>) -> Result<Reading> {
     let listing = if pla::recognise(text) {
-        pla::read(text, warnings)?
+        pla::read(text, choices.edition, warnings)?
     } else if truth::recognise(text) {
         truth::read(text)?
     } else if logisim::recognise(text) {
@@ -48,7 +53,7 @@ pub fn read(text: &str, choices: Choices, warnings: &mut Vec<String>) -> Result<
     } else {
         sheet::read(text, choices, warnings)?
     };
-    let reading = listing.finish(choices.unlisted, warnings)?;
+    let reading = listing.finish(choices)?;
     warnings.extend(never_low(&reading.named));
     Ok(reading)
 }

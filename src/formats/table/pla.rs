@@ -1,10 +1,10 @@
 //! Espresso's PLA format.
 
 use super::listing::{Listing, Term};
-use super::numbered;
 use super::sheet::cube;
+use super::{Unlisted, numbered};
 use crate::base::text::{excerpt, lines};
-use crate::base::{Result, invalid, require};
+use crate::base::{Edition, Result, invalid, require};
 use crate::logic::bits::wide_mask;
 use crate::spec::{Answer, TruthTable};
 
@@ -40,25 +40,40 @@ struct Reader {
     dont_cares: Vec<Term>,
 }
 
+fn is_term(line: &str) -> bool {
+    line.bytes().all(|symbol| b"01-24~xX| \t".contains(&symbol))
+}
+
 pub fn recognise(text: &str) -> bool {
     let mut first_words = lines(text, '#').take(20).filter_map(|(_, line)| line.split_whitespace().next());
     first_words.any(|word| [".i", ".o", ".mv"].iter().any(|keyword| keyword.eq_ignore_ascii_case(word)))
 }
 
-pub fn read(text: &str, warnings: &mut Vec<String>) -> Result<Listing> {
+pub fn read(text: &str, edition: Edition, warnings: &mut Vec<String>) -> Result<Listing> {
     let mut reader = Reader::default();
     let mut lines = lines(text, '#');
+    let mut has_end = false;
     for (number, line) in lines.by_ref() {
         let read = match line.strip_prefix('.') {
-            Some(end) if end.eq_ignore_ascii_case("e") || end.eq_ignore_ascii_case("end") => break,
+            Some(end) if end.eq_ignore_ascii_case("e") || end.eq_ignore_ascii_case("end") => {
+                has_end = true;
+                break;
+            }
             Some(directive) => reader.directive(directive),
             None if reader.is_title(line) => Ok(()),
             None => reader.term(number, line),
         };
         read.map_err(|failure| failure.on_line(number))?;
     }
-    warnings
-        .extend(lines.next().map(|(number, _)| format!("line {number} comes after .e, so it is not read")));
+    let stray = lines.find(|(_, line)| is_term(line) || line.starts_with('.'));
+    edition.refuse(stray.map(|(number, _)| {
+        format!("line {number} comes after .e, which ends the table; move it up, or remove it")
+    }))?;
+    let found = reader.terms.len();
+    let missing = reader.promised_terms.filter(|&promised| promised > found && !has_end);
+    edition.refuse(missing.map(|promised| {
+format!(".p says {promised} terms, but there are {found} and no .e, so the file is cut short; save it again")
+}))?;
     let mut listing = reader.finish(warnings)?;
     apply_phase(text, &mut listing)?;
     Ok(listing)
@@ -109,8 +124,7 @@ impl Side {
 impl Reader {
     /// Words may stand above `.i` and `.o`.
     fn is_title(&self, line: &str) -> bool {
-        let is_term = line.bytes().all(|symbol| b"01-24~xX| \t".contains(&symbol));
-        self.inputs.count.is_none() && self.outputs.count.is_none() && !is_term
+        self.inputs.count.is_none() && self.outputs.count.is_none() && !is_term(line)
     }
 
     fn directive(&mut self, directive: &str) -> Result<()> {
@@ -202,14 +216,13 @@ impl Reader {
         );
         let found = self.terms.len();
         if let Some(promised) = self.promised_terms.filter(|&promised| promised != found) {
-            warnings.push(format!(
-                ".p says {promised} terms, but there are {found}; the file may be cut short or edited"
-            ));
+            warnings.push(format!(".p says {promised} terms, but there are {found}; those are read"));
         }
         let input_names = self.inputs.names(inputs, ".ilb", "in", warnings)?;
         let mut listing = Listing::new(input_names, self.outputs.names(outputs, ".ob", "out", warnings)?)?;
         let sets = self.sets.unwrap_or(Sets { dont_care: true, off: false });
         if sets.off {
+            listing.implied = Some(Unlisted::Any);
             listing.add(&self.terms)?;
         } else {
             self.terms.iter_mut().for_each(|term| term.outputs.zeros = 0);

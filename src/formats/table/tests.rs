@@ -1,13 +1,18 @@
 use itertools::Itertools;
 
-use super::Choices;
+use super::{Choices, Unlisted};
 use crate::base::text::decode;
 use crate::spec::Answer;
 
 /// Each row's outputs as 0, 1 and -, or the complaint. It must be the same however the file was saved.
 fn read(text: &str, inputs: Option<usize>) -> String {
     let show = |text: &str| {
-        let truth = super::read(text, Choices { inputs, unlisted: None }, &mut Vec::new())?.named;
+        let truth = super::read(
+            text,
+            Choices { inputs, unlisted: Some(Unlisted::Any), ..Choices::default() },
+            &mut Vec::new(),
+        )?
+        .named;
         let mark = |row: &Answer, at: usize| {
             ['-', '1', '0'][(row.ones >> at & 1 | (row.zeros >> at & 1) << 1) as usize]
         };
@@ -58,7 +63,7 @@ fn sheets_read_as_their_programs_save_them() {
     }
     assert_eq!(read("a,y[3:0],z\n1,12,x", Some(1)), "----- 1100-");
     assert_eq!(
-        super::read("\"a, b\",op[0:1],,y\n0,0,,0", Choices::default(), &mut Vec::new()).unwrap().named.inputs,
+        super::read("\"a, b\",op[0:1],,y\nx,x,,0", Choices::default(), &mut Vec::new()).unwrap().named.inputs,
         ["op1", "op0", "a, b"]
     );
 }

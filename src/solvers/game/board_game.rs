@@ -1,5 +1,6 @@
 //! The games that a rules file can describe, as tables of cells.
 
+use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::Symmetry;
@@ -99,6 +100,28 @@ impl BoardGame {
         let mut boards = Vec::new();
         self.moves(board, side, &mut boards);
         boards.is_empty()
+    }
+
+    /// Whether play can come to a side that has no move while a square is still empty. Of a game that is too large to search, it
+    /// is taken that it can.
+    pub fn may_get_stuck(&self) -> bool {
+        const MOST_POSITIONS: usize = 1 << 20;
+        let cells = self.points.len() as u32;
+        if !self.stacks.is_empty() && self.pieces >= cells {
+            return false;
+        }
+        let mut positions: IndexSet<(Board, Side)> = Side::BOTH.map(|side| (self.start, side)).into();
+        let mut boards = Vec::new();
+        for index in 0..MOST_POSITIONS {
+            let Some(&(board, mover)) = positions.get_index(index) else { return false };
+            self.moves(board, mover, &mut boards);
+            if boards.is_empty() && board.occupied().count_ones() < cells {
+                return true;
+            }
+            let open = boards.drain(..).filter(|&next| self.ending(next, mover).is_none());
+            positions.extend(open.map(|next| (next, mover.other())));
+        }
+        true
     }
 
     /// The turns and reflections that leave the start and every rule as they are.

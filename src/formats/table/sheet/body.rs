@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use super::cell::{alternatives, cube, has_only_binary_digits, side_by_side, value};
-use super::columns::{Column, Columns, names};
-use crate::base::text::excerpt;
+use super::columns::{Column, Columns};
+use crate::base::text::{excerpt, readable};
 use crate::base::{Failure, Result, invalid, require};
-use crate::formats::table::listing::{Term, all_off};
+use crate::formats::table::listing::Term;
+use crate::formats::table::polarity::{Marked, Polarity, all_off};
 use crate::logic::active_low;
 use crate::spec::Answer;
 
@@ -36,6 +37,8 @@ pub struct Body<'a> {
     /// By place.
     pub looks: Vec<Looks>,
     pub terms: Vec<Term>,
+    /// Whether a cell has named the lines to assert, in place of their levels.
+    pub has_lists: bool,
     terms_from_ranges: usize,
 }
 
@@ -78,6 +81,7 @@ impl<'a> Body<'a> {
             watched: buses.chain(columns.notes.iter().copied()).collect(),
             looks: vec![Looks::default(); length],
             terms: Vec::new(),
+            has_lists: false,
             terms_from_ranges: 0,
         }
     }
@@ -95,6 +99,7 @@ impl<'a> Body<'a> {
             self.looks[place].see(cell_at(cells, place));
         }
         let Columns { inputs, outputs, .. } = self.columns;
+        self.has_lists = self.has_lists || gather(cells, outputs).is_err();
         if let Ok(inputs) = gather(cells, inputs) {
             self.terms.push(Term { line, inputs: cube(inputs), outputs: read_outputs(cells, outputs)? });
             return Ok(());
@@ -150,7 +155,7 @@ fn read_outputs(cells: &[&[u8]], columns: &[Column]) -> Result<Answer> {
             columns.iter().map(|column| cell_at(cells, column.place)).filter(|cell| !cell.is_empty());
         match filled.exactly_one() {
             Ok(list) if columns.len() > 1 && value(list, u128::BITS as usize).is_none() => {
-                asserted(list, &names(columns))
+                asserted(list, &columns.iter().flat_map(|column| column.lines.clone()).collect_vec())
             }
             _ => Err(misfit(column, cell_at(cells, column.place), "")),
         }
@@ -162,36 +167,42 @@ fn read_list_or_value(cell: &[u8], column: &Column) -> Result<Answer> {
         return value(cell, column.names.len()).ok_or_else(|| misfit(column, cell, ""));
     }
     match cell {
-        [] | [b'0' | b'-'] => asserted(b"", &column.names),
-        [b'x' | b'X'] => Ok(asserted(cell, &column.names).unwrap_or(Answer::ANY)),
-        _ => asserted(cell, &column.names),
+        [] | [b'0' | b'-'] => asserted(b"", &column.lines),
+        [b'x' | b'X'] => Ok(asserted(cell, &column.lines).unwrap_or(Answer::ANY)),
+        _ => asserted(cell, &column.lines),
     }
 }
 
-/// The lines in a `list` such as `MI|CO` at their active levels, and the rest of `names` inactive.
-fn asserted(list: &[u8], names: &[String]) -> Result<Answer> {
+/// The lines in a `list` such as `MI|CO` at their active levels, and the rest of `lines` inactive.
+fn asserted(list: &[u8], lines: &[Marked]) -> Result<Answer> {
     let list = String::from_utf8_lossy(list);
     let mut active = 0u128;
     for part in list.split('|').map(str::trim).filter(|part| !part.is_empty()) {
-        active |= 1 << (names.len() - 1 - find_line(part, names)?);
+        active |= 1 << (lines.len() - 1 - find_line(part, lines)?);
     }
-    Ok(Answer::exactly(all_off(names.iter().rev()) ^ active, names.len()))
+    Ok(Answer::exactly(all_off(lines.iter().rev())? ^ active, lines.len()))
 }
 
-/// Where `word` is among `names`. Its letter case and its mark of active low count only where they must.
-fn find_line(word: &str, names: &[String]) -> Result<usize> {
-    let bare = |name: &str| active_low(name).unwrap_or(name).to_lowercase();
-    let exact = names.iter().positions(|name| name == word).exactly_one().ok();
-    let in_any_case = || names.iter().positions(|name| name.eq_ignore_ascii_case(word)).exactly_one().ok();
+/// Where `word` is among the `lines`. Its letter case and their marks count only where they must.
+fn find_line(word: &str, lines: &[Marked]) -> Result<usize> {
     // Only a line that is active low may be called so.
-    let is_like = |name: &String| bare(name) == bare(word) && active_low(name).is_some();
-    let found = exact.or_else(in_any_case).or_else(|| names.iter().positions(is_like).exactly_one().ok());
-    found.ok_or_else(|| Failure::unknown("line", word, names))
+    let bare = active_low(word).map(str::to_lowercase);
+    let likenesses: [&dyn Fn(&Marked) -> bool; 4] = [
+        &|line| line.name == word,
+        &|line| line.name.eq_ignore_ascii_case(word),
+        &|line| line.stem.to_lowercase() == word.to_lowercase(),
+        &|line| line.polarity == Polarity::Low && Some(line.stem.to_lowercase()) == bare,
+    ];
+    let found = likenesses.iter().find_map(|is_like| lines.iter().positions(is_like).exactly_one().ok());
+    found.ok_or_else(|| Failure::unknown("line", word, lines.iter().map(|line| &line.name)))
 }
 
 /// The complaint about a cell that holds no value for its column. `more` is what else a bus may hold there.
 fn misfit(column: &Column, cell: &[u8], more: &str) -> Failure {
     let right = match column.names.len() {
+        1 if value(cell, u128::BITS as usize).is_some() => {
+            format!("the bus's width in its title, as in {}[3:0]", readable(&column.title))
+        }
         1 => "0, 1 or x".into(),
         width => format!("a number of {width} bits as 5, 0x5, 0b0101 or 4'h5, or x{more}"),
     };

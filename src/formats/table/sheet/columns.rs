@@ -6,6 +6,8 @@ use super::cell::is_comment;
 use super::rows::is_gap;
 use crate::base::text::excerpt;
 use crate::base::{Result, invalid, require};
+use crate::formats::table::Choices;
+use crate::formats::table::polarity::{Marked, marks};
 use crate::logic::active_low;
 use crate::spec::TruthTable;
 
@@ -17,6 +19,8 @@ pub struct Column {
     pub title: String,
     /// One for each bit, the highest first.
     pub names: Vec<String>,
+    /// The same with their marks, if it is an output.
+    pub lines: Vec<Marked>,
 }
 
 pub struct Columns {
@@ -61,8 +65,7 @@ fn bus(title: &str) -> Option<(&str, [u32; 2])> {
 }
 
 impl Columns {
-    /// `inputs` says how many columns are inputs, if the header need not show it.
-    pub fn new(titles: &[String], inputs: Option<usize>) -> Result<Self> {
+    pub fn new(titles: &[String], Choices { inputs, edition, .. }: Choices) -> Result<Self> {
         let has_bar = titles.iter().any(|title| title == "|");
         let mut columns = Vec::new();
         let mut notes = Vec::new();
@@ -89,7 +92,11 @@ impl Columns {
             "--inputs must be from 1 to {}, since there are {count} columns",
             count.saturating_sub(1)
         );
-        let outputs = columns.split_off(inputs);
+        let mut outputs = columns.split_off(inputs);
+        let mut lines = marks(&names(&outputs), edition).into_iter();
+        for column in &mut outputs {
+            column.lines = lines.by_ref().take(column.names.len()).collect();
+        }
         Ok(Self { inputs: columns, outputs, notes })
     }
 
@@ -109,6 +116,7 @@ fn columns_at(titles: &[String], place: usize, has_bar: bool) -> Result<Vec<Colu
             place,
             title: title.clone(),
             names: lines.into_iter().map(String::from).collect(),
+            lines: Vec::new(),
         }]);
     }
     let names = bit_names(title)?;
@@ -117,8 +125,8 @@ fn columns_at(titles: &[String], place: usize, has_bar: bool) -> Result<Vec<Colu
     {
         let bits = (place..).zip(names);
         return Ok(bits
-            .map(|(place, name)| Column { place, title: name.clone(), names: vec![name] })
+            .map(|(place, name)| Column { place, title: name.clone(), names: vec![name], lines: Vec::new() })
             .collect());
     }
-    Ok(vec![Column { place, title: title.clone(), names }])
+    Ok(vec![Column { place, title: title.clone(), names, lines: Vec::new() }])
 }

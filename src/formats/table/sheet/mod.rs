@@ -8,15 +8,15 @@ mod rows;
 
 use body::{Body, Looks};
 pub use cell::{cube, digits};
-use columns::Columns;
 pub use columns::bit_names;
+use columns::{Column, Columns};
 use itertools::Itertools;
 use plain::PlainRow;
 use rayon::prelude::*;
 use rows::Header;
 
-use super::Choices;
 use super::listing::{Listing, Term};
+use super::{Choices, Unlisted};
 use crate::base::text::excerpt;
 use crate::base::{Result, require};
 
@@ -26,14 +26,17 @@ const PIECE_BYTES: usize = 1 << 20;
 pub fn read(text: &str, choices: Choices, warnings: &mut Vec<String>) -> Result<Listing> {
     let header = rows::find_header(text)?;
     let line = header.row.line;
-    let columns = Columns::new(&header.row.cells, choices.inputs).map_err(|failure| failure.on_line(line))?;
+    let columns = Columns::new(&header.row.cells, choices).map_err(|failure| failure.on_line(line))?;
     let mut listing = Listing::new(columns::names(&columns.inputs), columns::names(&columns.outputs))
         .map_err(|failure| failure.on_line(line))?;
     let bodies = read_bodies(text, &header, &columns)?;
-    warnings.extend(header.rival_line.map(|rival| {
-        format!("line {line} is taken as the header, and line {rival} as a title; if line {line} is a row, correct it")
-    }));
-    warnings.extend(doubts(&header, &columns, &bodies));
+    choices.edition.refuse(header.rival_line.map(|rival| {
+format!("line {rival} or line {line} could be the header; correct line {line} if it is a row, or start line {rival} with #")
+}))?;
+    choices.edition.refuse(doubts(&header, &columns, &bodies).into_iter().next())?;
+    if columns.outputs.iter().any(Column::is_list) || bodies.iter().any(|body| body.has_lists) {
+        listing.implied = Some(Unlisted::Off);
+    }
     let terms = bodies.into_iter().map(|body| body.terms).concat();
     require!(!terms.is_empty(), "there are no rows of 0s and 1s under the header on line {line}");
     listing.add_rows(&terms, choices.unlisted, warnings)?;
@@ -99,14 +102,14 @@ fn read_piece<'a, 'b>(
     Ok(body)
 }
 
-/// Warnings of the columns that may not have been meant as they are read.
+/// The columns that could be meant in two ways.
 fn doubts(header: &Header, columns: &Columns, bodies: &[Body]) -> Vec<String> {
     let looks =
         |place: usize| bodies.iter().map(|body| body.looks[place]).fold(Looks::default(), Looks::with);
     let mut doubts = Vec::new();
     for column in columns.all().filter(|column| looks(column.place).binary && !looks(column.place).decimal) {
         doubts.push(format!(
-            "the bus {} holds only the digits 0 and 1, but is read as decimal, so 10 is ten; for binary, write 0b10",
+            "the bus {} holds only the digits 0 and 1, so 10 might be two or ten; write 0b10 for two, or 0xA for ten",
             excerpt(&column.title)
         ));
     }
@@ -115,9 +118,9 @@ fn doubts(header: &Header, columns: &Columns, bodies: &[Body]) -> Vec<String> {
         let Looks { bit, binary, decimal, words } = looks(place);
         if !words && (bit && !decimal || title.ends_with(']') && (binary || decimal)) {
             doubts.push(format!(
-                "column {} ({}) holds bits, but is skipped, since a title that starts with # is for notes; \
-                 for a line that is active low, start its title with /",
-                place + 1,
+                "column {} ({}) holds bits, but a title that starts with # is for notes; for a line that is active low, \
+                 start its title with /, and for notes, write words in it",
+place + 1,
                 excerpt(title)
             ));
         }

@@ -100,7 +100,11 @@ pub fn find_header(text: &str) -> Result<Header> {
         (below.map(|below| below.cells.len().min(row.cells.len())), row.cells.len())
     });
     best.ok_or_else(|| {
-        invalid!("there is no header row that names the columns, such as a,b,,sum; nor is this a PLA, .truth or Logisim file")
+let mut lines = (1usize..).zip(text.lines()).take(PREAMBLE);
+if let Some((number, _)) = lines.find(|(_, line)| line.trim_start_matches('"').starts_with('#') && line.contains([',', ';', '\t'])) {
+return invalid!("line {number} starts with #, which makes it a comment, so there is no header row; for a line that is active low, start its title with /");
+}
+invalid!("there is no header row that names the columns, such as a,b,,sum; nor is this a PLA, .truth or Logisim file")
     })
 }
 
@@ -117,6 +121,8 @@ fn header(text: &str, delimiter: u8) -> Option<Header> {
     while let Some(earlier) = above.pop_if(|earlier| earlier.shape() == row.shape() && row.is_suspect()) {
         row = earlier;
     }
-    let rival = above.last().filter(|earlier| earlier.filled().count() >= row.filled().count());
+    // A title over each group of columns repeats itself, as a header cannot.
+    let rival =
+        above.last().filter(|earlier| earlier.shape() == row.shape() && earlier.filled().all_unique());
     Some(Header { rival_line: rival.map(|rival| rival.line), row, delimiter })
 }
