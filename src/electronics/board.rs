@@ -10,8 +10,8 @@ use crate::logic::Names;
 
 /// With a 2 V LED on 5 V this gives 3 mA, within what a standard output guarantees.
 const LED_RESISTOR: u32 = 1000;
-/// Twenty inputs that each leak 1 uA raise it by only 0.2 V.
-const PULL_DOWN: u32 = 10_000;
+/// Twenty inputs that each leak 1 uA move a pulled net by only 0.2 V.
+const PULL: u32 = 10_000;
 const DECOUPLING: Kind = Kind::Capacitor { nanofarads: 100 };
 const RESERVOIR: Kind = Kind::Capacitor { nanofarads: 10_000 };
 /// With the two supply pins, a header then fits a strip of 40.
@@ -151,7 +151,12 @@ impl Board {
 
     /// Holds a net low while nothing drives it.
     pub fn pull_down(&mut self, net: Net) {
-        self.resistor(PULL_DOWN, net, Net::GND);
+        self.resistor(PULL, net, Net::GND);
+    }
+
+    /// Holds a net high while nothing drives it.
+    pub fn pull_up(&mut self, net: Net) {
+        self.resistor(PULL, Net::VCC, net);
     }
 
     /// Adds a ROM. If it has a net to `select` it, it drives its outputs only while that is low.

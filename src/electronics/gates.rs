@@ -8,33 +8,40 @@ use super::checks::FAN_OUT;
 use super::logic_chips::{ChipType, Gate, Operator};
 pub use super::packing::gate_types;
 use super::packing::{Cell, Wired, pack};
-use super::{Board, Net, bus};
-use crate::base::{Result, Shortage, invalid};
+use super::panels::Socket;
+use super::{Board, Net, registers};
+use crate::base::{Result, invalid};
 use crate::logic::{Graph, Literal, Node};
 use crate::minimize::MULTIPLEXER;
 
 /// The gate that serves as a buffer, with one input tied low.
 const BUFFER: Gate = Gate { operator: Operator::Or, inputs: 2, inverts: false };
-const REGISTER_BITS: usize = 8;
 
 /// How many chips [`place`] takes for a graph.
 pub fn count_chips(graph: &Graph) -> Result<usize> {
     let mut board = Board::default();
     let (inputs, outputs) = (board.nets("IN", graph.inputs().len()), board.nets("OUT", graph.outputs.len()));
-    place(&mut board, graph, &inputs, &outputs, Net::GND)?;
+    place(&mut board, graph, &Socket { inputs, outputs, clock: Net::GND, is_powered: Net::VCC })?;
     Ok(board.netlist.chips().count())
 }
 
-/// Adds `graph`, whose every node is a LUT that equals one of our gates, a multiplexer or a decoder's output, reading the nets `inputs`. Gives the
-/// net of each output: the one in `outputs` if a gate of its own drives it, else a rail, an input or an
-/// earlier output.
-pub fn place(
+/// Adds `graph`, whose every node is a LUT that equals one of our gates, a multiplexer or a decoder's output. Gives the net of
+/// each output: the socket's if a gate of its own drives it, else a rail, an input or an earlier output.
+pub fn place(board: &mut Board, graph: &Graph, socket: &Socket) -> Result<Vec<Net>> {
+    let (sources, nets) = place_logic(board, graph, &socket.inputs, &socket.outputs)?;
+    let next = graph.registers.iter().map(|register| nets[&register.next]).collect_vec();
+    let state = graph.registers.iter().map(|register| nets[&register.now]).collect_vec();
+    registers::add(board, graph, socket, &next, &state)?;
+    Ok(sources)
+}
+
+/// The same less the registers. Gives the net of every signal too.
+pub fn place_logic(
     board: &mut Board,
     graph: &Graph,
     inputs: &[Net],
     outputs: &[Net],
-    clock: Net,
-) -> Result<Vec<Net>> {
+) -> Result<(Vec<Net>, BTreeMap<Literal, Net>)> {
     let mut nets = BTreeMap::from([(Literal::FALSE, Net::GND), (Literal::TRUE, Net::VCC)]);
     nets.extend(graph.inputs().iter().copied().zip(inputs.iter().copied()));
     let sources: Vec<Net> = graph
@@ -57,13 +64,11 @@ pub fn place(
         gates.push(Wired { cell, inputs, output: nets[&Literal::of(node)] });
     }
     let next = graph.registers.iter().map(|register| nets[&register.next]).collect_vec();
-    let state = graph.registers.iter().map(|register| nets[&register.now]).collect_vec();
     share_loads(board, &mut gates, &next);
     for (kind, pins) in pack(gates, &[&next[..], &sources].concat())? {
         board.place(kind, pins)?;
     }
-    registers(board, &next, &state, clock)?;
-    Ok(sources)
+    Ok((sources, nets))
 }
 
 /// The type of chip whose gate a node is.
@@ -110,20 +115,4 @@ fn share_loads(board: &mut Board, gates: &mut Vec<Wired>, next: &[Net]) {
             gates.push(Wired { cell: Cell::Gate(BUFFER), inputs: vec![net, Net::GND], output });
         }
     }
-}
-
-/// 74HCT574s that copy `next` to `state` when `clock` rises.
-pub fn registers(board: &mut Board, next: &[Net], state: &[Net], clock: Net) -> Result<()> {
-    // Buffering the clock would skew it.
-    let limit = REGISTER_BITS * FAN_OUT;
-    if state.len() > limit {
-        return Err(
-            Shortage::Limit { needed: state.len(), resource: "register bits on one clock", limit }.into()
-        );
-    }
-    board.begin("Registers");
-    for (next, state) in next.chunks(REGISTER_BITS).zip(state.chunks(REGISTER_BITS)) {
-        board.chip("574", bus("D", next).chain(bus("Q", state)).chain([("CP".into(), clock)]))?;
-    }
-    Ok(())
 }

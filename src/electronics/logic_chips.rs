@@ -28,6 +28,8 @@ pub enum Function {
     /// Like the register, it has the stronger outputs of a bus driver.
     Buffer,
     Register,
+    /// Flip-flops with asynchronous controls, and standard outputs.
+    FlipFlops,
     Counter,
 }
 
@@ -95,6 +97,13 @@ pub static TYPES: &[ChipType] = &[
     row("21", "two 4-input AND gates", 30, plain(Operator::And, 4), DUAL),
     row("27", "three 3-input NOR gates", 30, inverting(Operator::Or, 3), TRIPLE),
     row("32", "four 2-input OR gates", 24, plain(Operator::Or, 2), QUAD),
+    row(
+        "74",
+        "two flip-flops with set and reset",
+        40,
+        Function::FlipFlops,
+        "/1RD 1D 1CP /1SD >1Q >/1Q GND >/2Q >2Q /2SD 2CP 2D /2RD VCC",
+    ),
     row("86", "four 2-input XOR gates", 32, plain(Operator::Xor, 2), QUAD),
     row(
         "138",
@@ -123,6 +132,13 @@ pub static TYPES: &[ChipType] = &[
         39,
         Function::Counter,
         "/MR CP D0 D1 D2 D3 CEP GND /PE CET >Q3 >Q2 >Q1 >Q0 >TC VCC",
+    ),
+    row(
+        "273",
+        "8-bit register with reset",
+        34,
+        Function::FlipFlops,
+        "/MR >Q0 D0 D1 >Q1 >Q2 D2 D3 >Q3 GND CP >Q4 D4 D5 >Q5 >Q6 D6 D7 >Q7 VCC",
     ),
     row("280", "9-bit parity", 45, Function::Parity, "I6 I7 NC I8 >EVEN >ODD GND I0 I1 I2 I3 I4 I5 VCC"),
     row(

@@ -12,6 +12,7 @@ mod packing;
 pub mod panels;
 mod parts;
 pub mod pcb;
+pub mod registers;
 pub mod rom_chips;
 mod rom_layout;
 pub mod schematic;

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
+use super::logic_chips::Function;
 use super::{Kind, Role};
 use crate::logic::Names;
 
@@ -97,6 +98,12 @@ impl Part {
         across_rails && matches!(self.kind, Kind::Capacitor { nanofarads: 10..=1000 })
     }
 
+    /// Whether a pin changes what it stores at once: a clock, or an asynchronous set or reset.
+    pub fn is_triggered_by(&self, pin: &Pin) -> bool {
+        pin.role == Role::Clock
+            || self.kind.function() == Some(Function::FlipFlops) && pin.listens() && pin.name.starts_with('/')
+    }
+
     /// The pins of a ROM that must be low for it to drive its outputs.
     pub fn enables(&self) -> impl Iterator<Item = &Pin> {
         self.pins.iter().filter(|pin| ["/CE", "/OE", "/CS"].contains(&&*pin.name))
@@ -188,15 +195,6 @@ impl Netlist {
 
     pub fn chips(&self) -> impl Iterator<Item = &Part> {
         self.parts.iter().filter(|part| part.kind.is_chip())
-    }
-
-    /// How many outputs of registers are in use.
-    pub fn register_bits(&self) -> usize {
-        let registers = self.chips().filter(|chip| chip.pins.iter().any(|pin| pin.role == Role::Clock));
-        registers
-            .flat_map(|chip| &chip.pins)
-            .filter(|pin| pin.role == Role::Output && pin.net.is_some())
-            .count()
     }
 
     pub fn part(&self, reference: &str) -> Option<&Part> {

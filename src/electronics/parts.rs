@@ -213,7 +213,7 @@ impl Kind {
             _ if !self.is_chip() => Role::Passive,
             (_, "VPP") => Role::Power,
             (_, "NC") => Role::Open,
-            (_, "CP") => Role::Clock,
+            (_, "CP" | "1CP" | "2CP") => Role::Clock,
             (Self::Rom(_), _) if name.starts_with('D') => Role::Output,
             _ if name.starts_with('>') => Role::Output,
             _ => Role::Input,

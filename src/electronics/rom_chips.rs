@@ -35,6 +35,9 @@ pub struct Chip {
     pub pins: String,
     /// The access time of a slow speed grade.
     pub access_ns: u32,
+    /// The most that it draws while it is read, of the makers' parts.
+    #[serde(default = "nmos_supply_ma")]
+    pub supply_ma: u32,
     /// What minipro calls the part from each maker. The first is the one to burn.
     #[serde(default)]
     pub minipro: Vec<String>,
@@ -62,6 +65,11 @@ pub enum Erasing {
 
 fn first_format() -> u32 {
     1
+}
+
+/// For a chip file that does not say: what an old NMOS part may take.
+fn nmos_supply_ma() -> u32 {
+    150
 }
 
 impl Chip {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::verilog::{RTL, read_module};
+use super::verilog::{RTL, Verilog, read_module};
 use super::{Fabric, Folder, Level, Made, Needs, Ports, Target, Unit};
 use crate::base::settings::{Choice, Setting, Settings};
 use crate::base::text::grouped;
@@ -12,7 +12,7 @@ use crate::electronics::gates;
 use crate::formats::{aiger, blif, verilog};
 use crate::logic::{Circuit, Graph, Port};
 use crate::minimize::{Cost, MOST_GATES, Request, STEPS_IN_AN_EFFORT, minimize};
-use crate::verify::{Dut, Fault, require_right_to_build};
+use crate::verify::{Dut, require_right_to_build};
 
 const USUAL_EFFORT: u32 = 120;
 const NEEDS: Needs = Needs { fabric: Fabric::Gates, ports: Ports::Core };
@@ -43,7 +43,10 @@ pub fn effort_setting() -> Setting {
 
 /// A unit's circuit in fewer cells, and checked; `None` if it is too large to work on. `own` is its logic as it is.
 pub fn minimized(unit: &Unit, own: &Graph, request: Request) -> Result<Option<Graph>> {
-    let found = minimize(&unit.spec, own, request);
+    let mut found = minimize(&unit.spec, own, request);
+    if own.has_controls() {
+        found = found.map(|logic| own.with_logic(&logic));
+    }
     found.iter().try_for_each(|graph| require_right_to_build(&unit.spec, graph))?;
     Ok(found)
 }
@@ -131,7 +134,7 @@ impl Target for Minimize {
             ("aig", aiger::write(&graph, &names)),
         ];
         let files = files.map(|(ending, bytes)| (format!("{}.{ending}", unit.name), bytes));
-        Ok(Made { files: files.into(), record, place: format!("minimize-{}", cost.word()) })
+        Ok(Made::new(files.into(), record, format!("minimize-{}", cost.word())))
     }
 
     fn agrees(&self, _record: &Record) -> Result<bool> {
@@ -143,10 +146,10 @@ impl Target for Minimize {
     }
 
     fn read_back(_record: &Record, folder: &Folder, unit: &Unit, _level: Level) -> Result<Dut<'static>> {
-        let source = format!("{}.v", unit.name);
-        let dut = read_module(&folder.path.join(&source), unit.circuit.name(), unit)?;
-        let mut copies = ["blif", "aig"].into_iter().map(|ending| format!("{}.{ending}", unit.name));
-        let edited = copies.find(|file| folder.has_changed(file) && folder.path.join(file).exists());
-        Ok(Dut { lesser_fault: edited.map(|copy| Fault::EditedCopy { copy, checked: source }.into()), ..dut })
+        read_module(&folder.path.join(format!("{}.v", unit.name)), unit.circuit.name(), unit)
+    }
+
+    fn judges(level: Level, design: &str, file: &str) -> bool {
+        Verilog::judges(level, design, file)
     }
 }

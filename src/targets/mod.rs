@@ -17,7 +17,7 @@ use std::path::Path;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use unit::{Fabric, Needs, Ports, Throughput, Unit};
+pub use unit::{Fabric, Needs, Ports, Sources, Throughput, Unit};
 
 use crate::base::settings::Settings;
 use crate::base::{Report, Result};
@@ -69,6 +69,9 @@ pub trait Target: Settings {
 
     /// The files of one level as a device under test. A fault in them that shows at once is a failure.
     fn read_back(record: &Self::Record, folder: &Folder, unit: &Unit, level: Level) -> Result<Dut<'static>>;
+
+    /// Whether a check at a level reads a file of the design's folder, and so accounts for any change to it.
+    fn judges(level: Level, design: &str, file: &str) -> bool;
 }
 
 pub struct Made<R> {
@@ -76,6 +79,14 @@ pub struct Made<R> {
     pub record: R,
     /// The name of the default folder under `build/<design>/`.
     pub place: String,
+    /// Those of the files that the user has edited, and that were only carried over.
+    pub edited: Vec<String>,
+}
+
+impl<R> Made<R> {
+    pub fn new(files: Files, record: R, place: String) -> Self {
+        Self { files, record, place, edited: Vec::new() }
+    }
 }
 
 /// An output folder as it is now.
@@ -97,8 +108,7 @@ impl Folder<'_> {
         self.changed.iter().any(|changed| changed == file)
     }
 
-    /// In a folder of ROM images, those that have changed.
-    pub fn changed_images(&self) -> Vec<String> {
-        self.changed.iter().filter(|file| file.ends_with(".bin")).cloned().collect()
+    pub fn has(&self, file: &str) -> bool {
+        self.path.join(file).exists()
     }
 }

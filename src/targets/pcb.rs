@@ -1,10 +1,8 @@
 //! `pcb`: all that `wiring` writes, and a printed board for it.
 
-use std::path::PathBuf;
-
 use serde::{Deserialize, Serialize};
 
-use super::wiring::{self, Plan, Wiring};
+use super::wiring::{self, Wiring};
 use super::{Folder, Level, Made, Needs, Target, Unit};
 use crate::base::settings::{Setting, Settings};
 use crate::base::{Report, Result, require};
@@ -12,14 +10,16 @@ use crate::electronics::Netlist;
 use crate::electronics::drawing::millimetres;
 use crate::electronics::panels::Sensing;
 use crate::electronics::pcb::{Artwork, Meaning};
-use crate::formats::kicad::Project;
+use crate::formats::kicad::{self, Project};
 use crate::formats::{fabrication, svg};
 use crate::logic::Port;
 use crate::spec::coding::STATUS_LEGENDS;
-use crate::tools::files::read_bytes;
-use crate::verify::Dut;
+use crate::tools::files::{read_bytes, read_text};
 use crate::verify::copper::{self, Sites};
+use crate::verify::{Dut, Fault};
 
+/// One in each corner.
+const SCREW_HOLES: usize = 4;
 const PCB: Level = Level {
     name: "pcb",
     about: "the copper in the Gerber files, with the ROM images and models of the chips",
@@ -29,8 +29,6 @@ const PCB: Level = Level {
 pub struct Pcb {
     #[serde(flatten)]
     pub wiring: Wiring,
-    /// A folder whose wire list is laid out in place of a fresh one.
-    pub from: Option<PathBuf>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -42,12 +40,7 @@ pub struct Record {
 
 impl Settings for Pcb {
     fn settings() -> Vec<Setting> {
-        let from = Setting::of::<PathBuf>(
-            "from",
-            "DIR",
-            "Lay out the wiring.csv in this folder, which you may have edited",
-        );
-        [Wiring::settings(), vec![from]].concat()
+        Wiring::settings()
     }
 }
 
@@ -61,24 +54,18 @@ impl Target for Pcb {
     type Record = Record;
 
     fn needs(&self) -> Result<Needs> {
-        match &self.from {
-            Some(folder) => Ok(Wiring::needed(&wiring::Record::read(folder)?)),
-            None => self.wiring.needs(),
-        }
+        self.wiring.needs()
     }
 
     fn make(&self, unit: &Unit, report: &mut Report) -> Result<Made<Record>> {
-        let plan = match &self.from {
-            Some(folder) => Plan::stored(folder, &self.wiring, unit, report)?,
-            None => self.with_usual_panel(unit).plan(unit)?,
-        };
+        let plan = self.with_usual_panel(unit).plan(unit, report)?;
         let netlist = plan.board.netlist.without_loose_ends();
         require_numbered(&netlist)?;
         let title = wiring::title(unit);
         let artwork = Artwork::lay_out(&title, &netlist, &plan.board.panel, &meaning(unit))?;
         let zip = fabrication::zip(&unit.name, &netlist, &artwork);
         let sites = sites(&netlist, &artwork);
-        copper::circuit(fabrication::read(&zip)?, &sites, &netlist)?;
+        copper::circuit(fabrication::read(&zip)?, &sites, &netlist, SCREW_HOLES)?;
 
         let schematic = plan.schematic();
         let mut files = plan.files(unit, &schematic, Some(&artwork), report)?;
@@ -93,16 +80,20 @@ impl Target for Pcb {
             .files(),
         );
         files.insert("board.svg".into(), svg::board(&title, &netlist, &artwork)?.into());
-        files.insert(zip_name(unit), zip);
+        files.insert(zip_name(&unit.name), zip);
         let [width, height] = [artwork.size.x, artwork.size.y].map(millimetres);
         let vias = artwork.vias.len();
         report.say(format!(
             "The board is {width:.1} x {height:.1} mm, with two layers and {vias} vias. Order it with {}.",
-            zip_name(unit)
+            zip_name(&unit.name)
         ));
         report.set("width_mm", width).set("height_mm", height).set("vias", vias);
-        let place = plan.place(Self::VERB) + if self.from.is_some() { "-edited" } else { "" };
-        Ok(Made { files, place, record: Record { wiring: plan.record, sites } })
+        Ok(Made {
+            files,
+            place: plan.place(Self::VERB),
+            edited: plan.edited(),
+            record: Record { wiring: plan.record, sites },
+        })
     }
 
     fn agrees(&self, record: &Record) -> Result<bool> {
@@ -114,29 +105,61 @@ impl Target for Pcb {
     }
 
     fn read_back(record: &Record, folder: &Folder, unit: &Unit, level: Level) -> Result<Dut<'static>> {
+        let listed = record.wiring.read_wire_list(folder.path)?;
         if level != PCB {
-            return Wiring::read_back(&record.wiring, folder, unit, level);
+            return wiring::on_the_bench(&listed, &record.wiring, folder, unit, Self::VERB);
         }
-        let path = folder.path.join(zip_name(unit));
+        let zip = zip_name(&unit.name);
+        let path = folder.path.join(&zip);
         let board = fabrication::read(&read_bytes(&path)?).map_err(|failure| failure.at(path.display()))?;
-        let netlist = copper::circuit(board, &record.sites, &record.wiring.read_wire_list(folder.path)?)?;
-        let mut dut = wiring::on_the_bench(&netlist, &record.wiring, folder, unit)?;
+        let drawing = board_file(&unit.name);
+        let is_redrawn = folder.has_changed(&drawing) && folder.has(&drawing);
+        let tracks = is_redrawn
+            .then(|| read_text(&folder.path.join(&drawing)))
+            .transpose()?
+            .map(|text| kicad::tracks::read(&text));
+        let stale = match &tracks {
+            None => None,
+            Some(None) => Some("it cannot be read as a board".into()),
+            Some(Some(_)) if !folder.has_changed(&zip) => {
+                Some("it has been changed, and the zip is older".into())
+            }
+            Some(Some(tracks)) => copper::unlike_track(&board, &tracks.ends)
+                .map(|[x, y]| format!("only one of them has the track at ({x:.2}, {y:.2}) mm")),
+        };
+        let screw_holes = tracks.flatten().map_or(SCREW_HOLES, |tracks| tracks.screw_holes);
+        let netlist = copper::circuit(board, &record.sites, &listed, screw_holes)?;
+        let mut dut = wiring::on_the_bench(&netlist, &record.wiring, folder, unit, Self::VERB)?;
+        let way_out = "Plot the Gerber and drill files again, and put those in the zip".into();
+        dut.lesser_fault = dut
+            .lesser_fault
+            .or(stale.map(|what| Fault::Contradiction { file: drawing, other: zip, what, way_out }.into()));
         dut.findings
             .say("The copper joins the pins as wiring.csv does, and keeps within the makers' limits.");
         Ok(dut)
+    }
+
+    /// KiCad writes its project file whenever that is opened, and nothing is made from it.
+    fn judges(level: Level, design: &str, file: &str) -> bool {
+        let own = [zip_name(design), board_file(design), format!("{design}.kicad_pro")];
+        level == PCB && own.iter().any(|own| own == file) || Wiring::judges(level, design, file)
     }
 }
 
 impl Pcb {
     /// On a printed board, a game's pieces come in on switches unless something else is asked for.
     fn with_usual_panel(&self, unit: &Unit) -> Wiring {
-        let usual = unit.spec.strategy().map(|_| Sensing::Switches);
+        let usual = unit.spec.strategy().filter(|_| self.wiring.from.is_none()).map(|_| Sensing::Switches);
         Wiring { panel: self.wiring.panel.or(usual), ..self.wiring.clone() }
     }
 }
 
-fn zip_name(unit: &Unit) -> String {
-    format!("{}-gerbers.zip", unit.name)
+fn zip_name(design: &str) -> String {
+    format!("{design}-gerbers.zip")
+}
+
+fn board_file(design: &str) -> String {
+    format!("{design}.kicad_pcb")
 }
 
 /// KiCad takes a reference with no number for one that is still to be given.

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::Unit;
 use crate::base::Report;
-use crate::base::text::printable;
+use crate::base::text::readable;
 use crate::electronics::{Board, Chip, Kind, Layout};
 use crate::formats::image;
 use crate::logic::Port;
@@ -116,10 +116,10 @@ fn describe(unit: &Unit, landings: &[Landing], report: &mut Report) {
     if unit.is_users() {
         let width = landings.iter().map(|landing| landing.name.chars().count()).max().unwrap_or(0);
         for Landing { name, chip, line, pin } in landings {
-            report.say(format!("  {:width$}  {chip}, {line} (pin {pin})", printable(name)));
+            report.say(format!("  {:width$}  {chip}, {line} (pin {pin})", readable(name)));
         }
         for bus in ['A', 'D'] {
-            report.remark(misleading_name(landings, bus).map(crate::base::Remark::Warning));
+            report.remark(misleading_name(landings, bus).map(crate::base::Remark::Note));
         }
     }
 }
@@ -161,7 +161,6 @@ fn misleading_name(landings: &[Landing], bus: char) -> Option<String> {
         .find(|(_, (_, number), line)| stems.contains(&stem) && number % lines != line % lines)?;
     let Landing { name, line, pin, .. } = landing;
     Some(format!(
-        "the signal {name} is on {line} (pin {pin}), although its name says otherwise. The first one named is the highest \
-         bit, so change their order, or give rom {option}"
+        "the signal {name} is on {line} (pin {pin}), although its name says otherwise; rom {option} moves it"
     ))
 }

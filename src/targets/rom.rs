@@ -173,7 +173,7 @@ impl Target for Placement {
         }
         describe(&unit.name, chip, &images, report);
         report.set("roms", images.len());
-        Ok(Made { files: image::files(&unit.name, &images), record, place: format!("rom-{}", chip.name) })
+        Ok(Made::new(image::files(&unit.name, &images), record, format!("rom-{}", chip.name)))
     }
 
     fn agrees(&self, record: &Record) -> Result<bool> {
@@ -189,8 +189,11 @@ impl Target for Placement {
         let images = read_images(folder.path, &unit.name, &chips)?;
         let device = record.device(unit, &images)?;
         let lesser_fault = differing_format(folder.path, &unit.name, &chips, &images);
-        let edited_images = folder.changed_images();
-        Ok(Dut { lesser_fault, edited_images, ..Dut::new(Form::Device(device), unit.task()) })
+        Ok(Dut { lesser_fault, ..Dut::new(Form::Device(device), unit.task()) })
+    }
+
+    fn judges(_level: Level, _design: &str, file: &str) -> bool {
+        image::FORMATS.iter().any(|(ending, _)| Path::new(file).extension().is_some_and(|own| own == *ending))
     }
 }
 

@@ -1,5 +1,7 @@
 //! Where designs and targets meet: what a target needs, and the unit that a design answers with.
 
+use std::path::PathBuf;
+
 use serde_json::{Value, json};
 
 use super::fpga::serial::Shell;
@@ -21,11 +23,10 @@ pub struct Unit {
     /// Its picture, if a monitor was asked for and it has one.
     pub screen: Option<Screen>,
     /// The input that lets a clocked circuit take a step, if it has one. A step that is not taken must change nothing.
-    pub step_port: Option<&'static str>,
+    pub step_port: Option<String>,
     /// The design's options with every default filled in, for the manifest.
     pub options: Value,
-    /// Copies of the user's own files, which are kept with the outputs so that those can be checked later.
-    pub sources: Files,
+    pub sources: Sources,
     /// The defaults that were chosen, and the like.
     pub remarks: Vec<Remark>,
     /// What the design adds to the JSON of every verb.
@@ -37,6 +38,15 @@ pub struct Unit {
     pub is_shapeless: bool,
     /// The same behaviour in 74HCT gates, if a long search has been spent on that.
     pub best_chips: Option<Graph>,
+}
+
+/// The user's own files.
+#[derive(Clone, Default)]
+pub struct Sources {
+    /// They are kept with the outputs, so that those can be checked later.
+    pub copies: Files,
+    /// Where they were read.
+    pub paths: Vec<PathBuf>,
 }
 
 /// What a target asks of a design. Some defaults follow from it, so that every verb works with no options.
@@ -108,7 +118,7 @@ impl Unit {
             screen: None,
             step_port: None,
             options: json!({}),
-            sources: Files::new(),
+            sources: Sources::default(),
             remarks: Vec::new(),
             facts: Vec::new(),
             smaller: "make the design smaller",
@@ -128,11 +138,11 @@ impl Unit {
 
     /// Whether its signals have names that the user gave them.
     pub fn is_users(&self) -> bool {
-        !self.sources.is_empty() && self.spec.strategy().is_none()
+        !self.sources.copies.is_empty() && self.spec.strategy().is_none()
     }
 
     /// What hardware that was made from it must do.
     pub fn task(&self) -> Task {
-        Task::Meet { spec: self.spec.clone(), register_bits: self.circuit.register_bits() }
+        Task::Meet(self.spec.clone())
     }
 }

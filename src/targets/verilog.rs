@@ -56,7 +56,7 @@ impl Target for Verilog {
             (format!("{}.v", unit.name), verilog::file([&circuit])?.into()),
             (format!("{}_tb.v", unit.name), testbench::text(top, &unit.spec.interface, &trials)?.into()),
         ];
-        Ok(Made { files: files.into(), record: Record {}, place: "verilog".into() })
+        Ok(Made::new(files.into(), Record {}, "verilog".into()))
     }
 
     fn agrees(&self, _record: &Record) -> Result<bool> {
@@ -69,6 +69,10 @@ impl Target for Verilog {
 
     fn read_back(_record: &Record, folder: &Folder, unit: &Unit, _level: Level) -> Result<Dut<'static>> {
         read_module(&folder.path.join(format!("{}.v", unit.name)), unit.circuit.name(), unit)
+    }
+
+    fn judges(_level: Level, design: &str, file: &str) -> bool {
+        file == format!("{design}.v")
     }
 }
 

@@ -6,6 +6,7 @@ mod dc;
 pub mod islands;
 mod loads;
 mod oscillators;
+mod power_on;
 mod problem;
 mod ratings;
 #[cfg(test)]

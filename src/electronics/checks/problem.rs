@@ -55,7 +55,7 @@ pub enum Problem {
     Undecided { pin: Spot, when: String },
     #[error("{net} lies in a loop of gates, which may oscillate")]
     Loop { net: String },
-    #[error("{pin} is clocked from {driver}, {what}, which glitches")]
+    #[error("{pin} is triggered from {driver}, {what}, which glitches")]
     GlitchingClock { pin: Spot, driver: Spot, what: &'static str },
     #[error(
         "{pin} takes {microseconds:.1} us to change, too slow for an input without hysteresis; pass it through a 74HCT14"

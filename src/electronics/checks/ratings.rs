@@ -112,6 +112,9 @@ pub fn input_current(kind: Kind) -> Option<Drive> {
 
 /// What a chip draws for itself while nothing switches.
 pub fn supply_amps(kind: Kind) -> f64 {
+    if let Kind::Rom(chip) = kind {
+        return f64::from(chip.supply_ma) / 1e3;
+    }
     let milliamps = match (family(kind), kind.function()) {
         (None, _) if kind == Kind::Comparators => 2.0,
         (None, _) => 10.0,

@@ -121,7 +121,7 @@ fn unclean_clocks_are_named() {
     says(debouncer(), "presses would be lost", |board| replace(board, "C2", "capacitor 100uF"));
     says(debouncer(), "U2 pin 11 (CP) takes", |board| rewire(board, "U2", 11, "STEP_RC"));
     says(debouncer(), "too slow for an input without hysteresis", |board| replace(board, "U1", "74HCT04"));
-    says(inverters(), "clocked from U2 pin 11 (D0), a ROM output", |board| {
+    says(inverters(), "triggered from U2 pin 11 (D0), a ROM output", |board| {
         add_rom(board);
         rewire(board, "U1", 1, "DATA");
         let output = board.netlist.net("OUT");

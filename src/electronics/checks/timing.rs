@@ -57,7 +57,7 @@ impl<'a> Signals<'a> {
         if let Err(cycle) = petgraph::algo::toposort(&self.graph, None) {
             return vec![Problem::Loop { net: self.netlist.name(cycle.node_id()).into() }];
         }
-        let clocks = self.netlist.pins().filter(|(_, pin)| pin.role == Role::Clock);
+        let clocks = self.netlist.pins().filter(|(part, pin)| part.is_triggered_by(pin));
         clocks.filter_map(|(part, pin)| self.unclean_clock(part, pin)).collect()
     }
 

@@ -5,16 +5,14 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::{Control, Lamp, Panel, Sensing, Socket, hall};
+use super::{Control, Lamp, Panel, Sensing, Socket, hall, wheel};
 use crate::base::Result;
 use crate::electronics::decoders::{Decoder, Enable, decode};
 use crate::electronics::{Board, Kind, Net, bus};
 use crate::logic::Port;
 use crate::spec::Strategy;
-use crate::spec::coding::{Face, STATUS_LAMPS, Signal, Switch, Wheel};
+use crate::spec::coding::{Face, ROTARY_POSITIONS, STATUS_LAMPS, Signal, Switch, Wheel};
 use crate::spec::game::{Move, Outcome, Side};
-
-const ROTARY_POSITIONS: usize = 12;
 
 /// A panel in the making.
 pub struct GamePanel<'a> {
@@ -27,7 +25,10 @@ pub struct GamePanel<'a> {
 pub fn outside(strategy: &Strategy, panel: &Panel) -> Strategy {
     let wheel = match panel.controls.last() {
         Some(Control::Counter(_)) => Wheel::Counter { positions: hall::WHEEL_POSITIONS },
-        _ => Wheel::Switch { positions: panel.wheel_positions.unwrap_or_else(|| strategy.openings().len()) },
+        _ => panel.wheel_openings.map_or(
+            Wheel::Switch { positions: panel.wheel_positions.unwrap_or_else(|| strategy.openings().len()) },
+            Wheel::Listed,
+        ),
     };
     let mut outside = strategy.with_face(Face::Lamps(wheel));
     outside.coding.pieces_can_overlap = !matches!(panel.controls.first(), Some(Control::Cells(_)));
@@ -92,7 +93,7 @@ impl GamePanel<'_> {
         } else {
             inputs.push(switch);
         }
-        Ok((Socket { inputs, outputs, clock: Net::GND }, switch))
+        Ok((Socket { inputs, outputs, clock: Net::GND, is_powered: Net::VCC }, switch))
     }
 
     /// Adds all that shows the machine's answer. `sources` has the net that really carries each of its outputs.
@@ -137,10 +138,26 @@ impl GamePanel<'_> {
                 board,
                 self.decoder,
                 [switch, opening, won],
-                &self.openings([&lift_cathodes, &cathodes], hall::WHEEL_POSITIONS),
+                &self.openings([&lift_cathodes, &cathodes]),
             )
         } else {
-            add_rotary_wheel(board, opening, &self.openings([&lift_cathodes, &cathodes], ROTARY_POSITIONS))
+            let lamps = self.openings([&lift_cathodes, &cathodes]);
+            let listed = wheel::by_classes(self.strategy);
+            let wired = listed.map_or_else(
+                || {
+                    (0..lamps.len())
+                        .cycle()
+                        .take(wheel::fair_length(lamps.len(), ROTARY_POSITIONS))
+                        .collect_vec()
+                },
+                |listed| listed.map(usize::from).into(),
+            );
+            board.panel.wheel_openings = listed;
+            add_rotary_wheel(
+                board,
+                opening,
+                &wired.into_iter().map(|opening| lamps[opening].clone()).collect_vec(),
+            )
         }
     }
 
@@ -175,8 +192,8 @@ impl GamePanel<'_> {
         cathodes
     }
 
-    /// For each of a wheel's `positions`, the cathodes of its opening's lamps. The openings come round again.
-    fn openings(&self, [from, to]: [&[Net]; 2], positions: usize) -> Vec<Vec<Net>> {
+    /// For each opening, the cathodes of its lamps.
+    fn openings(&self, [from, to]: [&[Net]; 2]) -> Vec<Vec<Net>> {
         let start = self.strategy.game.opening(Side::Machine);
         let moves = self.strategy.openings().into_iter().filter_map(|next| start.move_to(next));
         let lamps = moves.map(|chosen| {
@@ -187,7 +204,7 @@ impl GamePanel<'_> {
                 .chain([to[chosen.to.index()]])
                 .collect_vec()
         });
-        lamps.collect_vec().into_iter().cycle().take(positions).collect()
+        lamps.collect()
     }
 }
 
@@ -200,6 +217,10 @@ fn add_rotary_wheel(board: &mut Board, opening: Net, lamps: &[Vec<Net>]) -> Resu
     let contacts = (1..).zip(&cathodes).map(|(position, &net): (usize, _)| (position.to_string(), net));
     let wheel = board.place(Kind::Rotary, contacts.chain([("COM".into(), hub)]))?;
     board.panel.notes.push(format!("The rotary switch {wheel} is the wheel. Spin it blind before the machine starts: each position is an opening."));
+    if cathodes.len() < ROTARY_POSITIONS {
+        let count = cathodes.len();
+        board.panel.notes.push(format!("So that each opening is as likely as any other, only {count} positions are wired. Set the stop ring under the switch's nut to {count}."));
+    }
     board.panel.wheel_positions = Some(cathodes.len());
     board.panel.controls.push(Control::Switch(wheel));
     Ok(())

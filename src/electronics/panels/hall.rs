@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::Control;
 use super::game::joined;
+use super::wheel::fair_length;
 use crate::base::Result;
 use crate::electronics::decoders::{Decoder, Enable, decode};
 use crate::electronics::{Board, Kind, Net, bus};
@@ -93,7 +94,7 @@ fn with_hysteresis(board: &mut Board, comparator: Comparator) -> Comparator {
 }
 
 /// Adds the wheel, which spins while `switch` is low, and the sounder, which sounds while `won_low` is. While
-/// `opening_low` is low, the wheel lights the `lamps` of the position at which it stands.
+/// `opening_low` is low, the wheel lights the `lamps` of the opening at which it stands.
 pub fn add_wheel_and_sounder(
     board: &mut Board,
     decoder: Decoder,
@@ -104,7 +105,11 @@ pub fn add_wheel_and_sounder(
     let [wheel_rc, clock] = oscillator(board, "WHEEL", WHEEL_RC);
     let [tone_rc, tone] = oscillator(board, "TONE", TONE_RC);
     let [spin, won, silence, drive] = ["SPIN", "WON", "SILENCE", "SOUNDER"].map(|name| board.net(name));
+    // The counter skips its lowest values, so that it has as many for each opening as for any other.
+    let restart = WHEEL_POSITIONS - fair_length(lamps.len(), WHEEL_POSITIONS);
+    let skipping = (restart > 0).then(|| ["WHEEL_END", "WHEEL_END_N"].map(|name| board.net(name)));
     let inverters = [[wheel_rc, clock], [switch, spin], [won_low, won], [won, silence], [tone_rc, tone]];
+    let inverters = inverters.into_iter().chain(skipping).collect_vec();
     let pins =
         itertools::iproduct!(1..=inverters.len(), ['A', 'Y']).map(|(gate, pin)| format!("{gate}{pin}"));
     board.chip("14", pins.zip(inverters.into_iter().flatten()))?;
@@ -115,8 +120,19 @@ pub fn add_wheel_and_sounder(
 
     board.begin("Wheel");
     let count = board.nets("COUNT", COUNTER_BITS);
-    let controls = [("CP", clock), ("CEP", spin), ("CET", Net::VCC), ("/MR", Net::VCC), ("/PE", Net::VCC)];
-    let counter = board.chip("163", bus("Q", &count).chain(controls.map(|(pin, net)| (pin.into(), net))))?;
+    let controls = [
+        ("CP", clock),
+        ("CEP", Net::VCC),
+        ("CET", spin),
+        ("/MR", Net::VCC),
+        ("/PE", skipping.map_or(Net::VCC, |[_, end_n]| end_n)),
+    ];
+    let controls =
+        controls.into_iter().chain(skipping.map(|[end, _]| ("TC", end))).map(|(pin, net)| (pin.into(), net));
+    let first = (0..COUNTER_BITS).map(|place| Net::rail(restart >> place & 1 == 1)).collect_vec();
+    let counter = board.chip("163", bus("Q", &count).chain(bus("D", &first)).chain(controls))?;
+    board.panel.wheel_restart = restart;
+    let lamps = &lamps.iter().cycle().take(WHEEL_POSITIONS).cloned().collect_vec();
     let mut positions = Vec::new();
     for (position, lamp) in joined(board, lamps).into_iter().enumerate() {
         let net = board.net(&format!("WHEEL{position}_N"));

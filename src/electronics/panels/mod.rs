@@ -3,11 +3,12 @@
 pub mod game;
 mod hall;
 pub mod ports;
+mod wheel;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::spec::coding::STATUS_LAMPS;
+use crate::spec::coding::{ROTARY_POSITIONS, STATUS_LAMPS};
 
 /// How a board game's pieces come in.
 #[derive(
@@ -73,12 +74,21 @@ pub struct Panel {
     /// How many positions of a rotary wheel are wired, unless there is one for each opening.
     #[serde(default)]
     pub wheel_positions: Option<usize>,
+    /// The opening at each of those positions, unless they simply come in turn.
+    #[serde(default)]
+    pub wheel_openings: Option<[u8; ROTARY_POSITIONS]>,
+    /// The value at which a spinning counter starts again after its highest.
+    #[serde(default)]
+    pub wheel_restart: usize,
     /// It sounds while the machine has won.
     #[serde(default)]
     pub sounder: Option<String>,
     /// Whether no input may float while the input headers are unplugged.
     #[serde(default)]
     pub has_pull_downs: bool,
+    /// Whether the board must be in its start state when the power has come on.
+    #[serde(default)]
+    pub has_power_on_reset: bool,
     /// The references of the parts in each block of the circuit, by its title.
     #[serde(default)]
     pub blocks: IndexMap<String, Vec<String>>,
@@ -115,4 +125,6 @@ pub struct Socket {
     pub outputs: Vec<super::Net>,
     /// GND if there is no clock.
     pub clock: super::Net,
+    /// It is low for a while after power-up, and then high. VCC if there is no clock.
+    pub is_powered: super::Net,
 }

@@ -8,7 +8,7 @@ use super::project::{Place, Project, Pull};
 use super::{Board, Family};
 use crate::base::{Failure, Result, Shortage, within};
 use crate::formats::{render, verilog};
-use crate::logic::{Circuit, Interface, Port};
+use crate::logic::{Circuit, Interface, Names, Port, Reset};
 use crate::targets::Unit;
 
 const BUTTON_PORT: &str = "step_button_i";
@@ -34,23 +34,47 @@ pub struct Breadboard {
     pub interface: Interface,
     pub is_synchronised: bool,
     pub pacing: Option<Pacing>,
+    /// The places of the inputs whose pins are active low, although they are active high.
+    pub inverted: Vec<usize>,
     places: Vec<Place>,
     spare: Option<Place>,
 }
 
 fn input_place(place: Place, port: &Port, family: Family) -> Place {
-    let pull = Pull::towards(port.name == Interface::RESET || family == Family::Ice40, family);
-    let wiring = match pull {
-        Pull::Up => "A switch to GND: open is 1, and closed is 0",
+    let pull =
+        Pull::towards(port.reset.is_some_and(|reset| !reset.active) || family == Family::Ice40, family);
+    let wiring = match (pull, port.reset) {
+        (Pull::Up, Some(Reset { active: false, .. })) => "A switch to GND, which resets while it is closed",
+        (Pull::Up, _) => "A switch to GND: open is 1, and closed is 0",
         _ => "A switch to 3.3 V: open is 0, and closed is 1",
     };
     Place { pull, ..place.to(wiring) }
+}
+
+/// An iCE40 can only pull up, and an open reset must be inactive. So there, a reset that is active high gets a pin that
+/// is active low, and a name that says so. Gives the places of those.
+fn invert_resets(interface: &mut Interface) -> Vec<usize> {
+    let inverted = interface.resets().filter(|(_, reset)| reset.active).map(|(place, _)| place).collect();
+    let ports = interface.ports();
+    let mut names = Names::reserving(ports.iter().map(|port| port.name.as_str()));
+    for port in &mut interface.inputs {
+        if let Some(reset) = port.reset.as_mut().filter(|reset| reset.active) {
+            reset.active = false;
+            port.name = names.fresh(&format!("{}_n", port.name));
+        }
+    }
+    inverted
 }
 
 impl Breadboard {
     /// `rate` is in steps per second. Without one, a clocked circuit has its inputs straight from the pins.
     pub fn new(unit: &Unit, board: &Board, rate: Option<u32>) -> Result<Self> {
         let mut interface = unit.circuit.interface().clone();
+        let inverted = if board.family == Family::Ice40 && unit.step_port.is_some() {
+            invert_resets(&mut interface)
+        } else {
+            Vec::new()
+        };
         let needed = interface.input_bits() + interface.output_bits();
         if needed > board.pins.len() {
             let holder = format!("the {}", board.title);
@@ -67,7 +91,7 @@ impl Breadboard {
         let mut spare = free.next();
 
         let step = Port::places(&interface.inputs)
-            .find(|(port, _)| Some(&*port.name) == unit.step_port)
+            .find(|(port, _)| Some(&port.name) == unit.step_port.as_ref())
             .map(|(_, place)| place);
         let mut pacing = None;
         if let Some((place, rate)) = step.zip(rate) {
@@ -97,6 +121,7 @@ impl Breadboard {
             is_synchronised: interface.is_clocked() && rate.is_some(),
             interface,
             pacing,
+            inverted,
             places,
             spare,
         })
@@ -116,16 +141,34 @@ impl Breadboard {
 
     fn wrapper(&self, circuit: &Circuit, project: &Project, board: &Board) -> Result<String> {
         let inner = circuit.interface();
-        let inputs = Port::places(&inner.inputs).map(|(port, low)| {
-            let signal = match self.pacing {
-                Some(pacing) if pacing.place == low => "ludogate_step".into(),
-                _ if self.is_synchronised => format!("ludogate_steady_q[{low} +: {}]", port.width),
-                _ => port.name.clone(),
+        let mut sources = Vec::new();
+        let mut holds = Vec::new();
+        let mut inputs = Vec::new();
+        let mut bits = 0;
+        let mut run = 0;
+        for ((port, place), pin) in Port::places(&inner.inputs).zip(&self.interface.inputs) {
+            let signal = match port.reset.zip(pin.reset) {
+                _ if !self.is_synchronised => port.name.clone(),
+                Some((own, outer)) if own.is_asynchronous => {
+                    holds.push(json!({"pin": pin.name, "active": outer.active}));
+                    format!("{}ludogate_hold{}_q[1]", if own.active { "" } else { "!" }, holds.len() - 1)
+                }
+                _ => {
+                    sources.push(format!(
+                        "{}{}",
+                        if self.inverted.contains(&place) { "!" } else { "" },
+                        pin.name
+                    ));
+                    bits += port.width;
+                    format!("ludogate_steady_q[{} +: {}]", bits - port.width, port.width)
+                }
             };
-            [port.name.clone(), signal]
-        });
+            let is_step = self.pacing.is_some_and(|pacing| pacing.place == place);
+            run = if is_step { bits - 1 } else { run };
+            inputs.push([port.name.clone(), if is_step { "ludogate_step".into() } else { signal }]);
+        }
         let straight = inner.clock.iter().chain(inner.outputs.iter().map(|port| &port.name));
-        let connections = inputs.chain(straight.map(|name| [name.clone(), name.clone()]));
+        let connections = inputs.into_iter().chain(straight.map(|name| [name.clone(), name.clone()]));
         let button = self.pacing.and_then(|pacing| pacing.button);
         let pressed = button.map(|level| format!("{}{BUTTON_PORT}", if level { "" } else { "!" }));
         let values = json!({
@@ -133,8 +176,10 @@ impl Breadboard {
             "header": project.header(),
             "held": board.held_high.len(),
             "clock": inner.clock.as_ref().filter(|_| self.is_synchronised),
-            "bits": self.interface.input_bits(),
-            "sources": inner.inputs.iter().map(|port| port.name.clone()).chain(pressed).collect_vec(),
+            "bits": bits + usize::from(pressed.is_some()),
+        "sources": sources.into_iter().chain(pressed).collect_vec(),
+        "holds": holds,
+        "run": run,
             "pacing": self.pacing,
             "has_button": button.is_some(),
             "connections": connections.collect_vec(),

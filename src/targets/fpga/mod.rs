@@ -35,6 +35,7 @@ use video::{Line, Pmod, Screen};
 
 /// In steps per second.
 const USUAL_RATE: u32 = 4;
+const PIN_PAGE: &str = "pins.html";
 const DEFAULT_BOARD: &str = "icebreaker";
 const BITSTREAM: Level =
     Level { name: "bitstream", about: "The bitstream, unpacked and decompiled (iCE40 only)" };
@@ -124,10 +125,7 @@ impl Surround {
 
     fn task(&self, unit: &Unit, board: &Board) -> Task {
         match self {
-            Self::Pins(breadboard) => Task::Meet {
-                spec: paced::spec(&unit.spec, breadboard),
-                register_bits: unit.circuit.register_bits(),
-            },
+            Self::Pins(breadboard) => Task::Meet(paced::spec(&unit.spec, breadboard)),
             Self::Serial(shell) => {
                 Task::Converse { session: shell.session.clone(), clock_hz: board.clock_hz }
             }
@@ -139,7 +137,7 @@ impl Surround {
     fn usage(&self, unit: &Unit, record: &Record) -> Vec<String> {
         match self {
             Self::Pins(_) => {
-                let pace = unit.step_port.zip(record.rate).map(|(port, rate)| {
+                let pace = unit.step_port.as_ref().zip(record.rate).map(|(port, rate)| {
                     format!("It takes a step when {port} rises, and {rate} in a second while that stays high; --rate changes this.")
                 });
                 [unit.circuit.about().replace('\n', " ")].into_iter().chain(pace).collect()
@@ -166,7 +164,11 @@ impl Settings for Fpga {
                 "PMOD",
                 "What makes the VGA signal of --io video [default: tiny]",
             ),
-            Setting::of::<u32>("rate", "N", "An automaton's steps in a second with --io pins [default: 4]"),
+            Setting::of::<u32>(
+                "rate",
+                "N",
+                "A clocked design's steps in a second with --io pins [default: 4]",
+            ),
             effort_setting(),
             Setting::flag("upload", "Send the bitstream to the board with openFPGALoader"),
             Setting::choice::<Memory>(
@@ -218,7 +220,7 @@ impl Target for Fpga {
         }
         require!(
             self.rate.is_none() || unit.step_port.is_some(),
-            "only ca, tetris and automaton take steps at a --rate; leave it out"
+            "only a clocked design takes steps at a --rate; leave it out"
         );
         let surround = Surround::of(&record, unit)?;
         let mut projects = vec![surround.project(&unit.circuit, board)?];
@@ -237,8 +239,9 @@ impl Target for Fpga {
             describe::throughput(throughput, &fit, &record, report);
         }
         let page = describe::pins(&unit.name, &project, &surround.usage(unit, &record), &record, report)?;
-        files.extend((*io != Io::Serial).then(|| ("pins.html".into(), page.into())));
-        Ok(Made { files, place: format!("fpga-{}-{}", record.name, io.word()), record })
+        files.extend((*io != Io::Serial).then(|| (PIN_PAGE.into(), page.into())));
+        let place = format!("fpga-{}-{}", record.name, io.word());
+        Ok(Made::new(files, record, place))
     }
 
     fn deliver(&self, unit: &Unit, folder: &Path, report: &mut Report) -> Result<()> {
@@ -277,5 +280,13 @@ impl Target for Fpga {
 
     fn read_back(record: &Record, folder: &Folder, unit: &Unit, level: Level) -> Result<Dut<'static>> {
         read_back::device(record, folder, unit, level)
+    }
+
+    fn judges(level: Level, design: &str, file: &str) -> bool {
+        match level {
+            BITSTREAM => file == Family::Ice40.bitstream(design) || file == Family::Ice40.constraints(design),
+            GATE => file == flow::netlist_file(design),
+            _ => verilog::Verilog::judges(level, design, file),
+        }
     }
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::breadboard::{Breadboard, Pacing};
 use crate::logic::bits::{self, width_for};
-use crate::logic::{Graph, Literal, Simulator, Vectors};
+use crate::logic::{Edges, Graph, Interface, Literal, Simulator, Vectors};
 use crate::spec::{Behaviour, Hints, Reference, Spec, Stimulus};
 use crate::verify::{THOROUGH, runs_for};
 
@@ -23,25 +23,56 @@ pub fn spec(inner: &Spec, breadboard: &Breadboard) -> Spec {
     let (Behaviour::Reference(reference), true) = (&inner.behaviour, breadboard.is_synchronised) else {
         return inner.clone();
     };
+    let front = front_end(&inner.interface, breadboard);
+    let behind = |edges: Edges, core: &Graph| {
+        let mut graph = front.sampled(edges);
+        let inputs = [&graph.outputs[..], &graph.inputs()[front.inputs().len()..]].concat();
+        graph.outputs = graph.instantiate(core, &inputs);
+        graph
+    };
+    let pulsed = reference.pulsed.as_ref().map(|core| behind(Edges::UnlessIdle, core));
+    let outer = Reference { pulsed, ..Reference::new(behind(Edges::InEveryVector, &reference.graph)) };
+    let hints = Runs {
+        inner: inner.clone(),
+        width: breadboard.interface.input_bits(),
+        pacing: breadboard.pacing,
+        inverted: breadboard.inverted.clone(),
+    };
+    Spec::new(breadboard.interface.clone(), Behaviour::Reference(Arc::new(outer))).with_hints(hints)
+}
+
+/// From the pins to the inputs of a circuit that has the ports `inner`.
+fn front_end(inner: &Interface, breadboard: &Breadboard) -> Graph {
     let mut graph = Graph::default();
     let mut inputs = graph.add_inputs(breadboard.interface.input_bits());
     let button = breadboard.pacing.and_then(|pacing| pacing.button);
     if let Some((level, pin)) = button.zip(inputs.last_mut()) {
         *pin = pin.inverted_if(!level);
     }
-    for _ in 0..STAGES {
-        inputs = inputs.into_iter().map(|input| register(&mut graph, 1, |_, _| vec![input])[0]).collect();
+    for (place, input) in inputs.iter_mut().enumerate() {
+        let pin = input.inverted_if(breadboard.inverted.contains(&place));
+        *input = match inner.resets().find(|&(own, reset)| own == place && reset.is_asynchronous) {
+            Some((_, reset)) => held(&mut graph, pin.inverted_if(!reset.active)).inverted_if(!reset.active),
+            None => delayed(&mut graph, pin),
+        };
     }
     let pressed = button.and_then(|_| inputs.pop()).unwrap_or(Literal::FALSE);
     if let Some(pacing) = breadboard.pacing {
         inputs[pacing.place] = step(&mut graph, pacing, inputs[pacing.place], pressed);
     }
-    let state_bits = graph.registers.len() + reference.state_bits;
-    graph.outputs = graph.instantiate(&reference.graph, &inputs);
-    let behaviour = Behaviour::Reference(Arc::new(Reference { graph, reset: None, state_bits }));
-    let hints =
-        Runs { inner: inner.clone(), width: breadboard.interface.input_bits(), pacing: breadboard.pacing };
-    Spec::new(breadboard.interface.clone(), behaviour).with_hints(hints)
+    graph.outputs = inputs;
+    graph
+}
+
+fn delayed(graph: &mut Graph, input: Literal) -> Literal {
+    (0..STAGES).fold(input, |input, _| register(graph, 1, |_, _| vec![input])[0])
+}
+
+/// It is 1 as soon as `active` is, and until that has been 0 at an edge for each stage.
+fn held(graph: &mut Graph, active: Literal) -> Literal {
+    let output = delayed(graph, Literal::FALSE);
+    graph.registers.iter_mut().rev().take(STAGES).for_each(|stage| stage.set = active);
+    output
 }
 
 /// A register that starts at 0, and takes what `next` makes of its value.
@@ -87,6 +118,7 @@ struct Runs {
     inner: Spec,
     width: usize,
     pacing: Option<Pacing>,
+    inverted: Vec<usize>,
 }
 
 impl Runs {
@@ -118,7 +150,8 @@ impl Hints for Runs {
         };
         let own = self.inner.interface.input_bits();
         let vector = |given: &[u64], steps: bool, is_pressed: bool| {
-            let levels = (0..own).map(|bit| bits::bit(given, bit) && (bit != place || steps));
+            let levels = (0..own)
+                .map(|bit| bits::bit(given, bit) != self.inverted.contains(&bit) && (bit != place || steps));
             bits::pack(levels.chain(button.map(|level| level == is_pressed)))
         };
         let spaced = |run: &Vectors| {

@@ -150,9 +150,15 @@ impl Project {
     }
 }
 
-/// Each signal of an iCE40 constraint file with its pin. Options stand before them.
-pub fn read_pcf(text: &str) -> Vec<(String, String)> {
+/// Each signal of an iCE40 constraint file, with its pin and its pull. Options stand before the signal.
+pub fn read_pcf(text: &str) -> Vec<Pin> {
     let statements = lines(text, '#').filter(|(_, line)| line.starts_with("set_io"));
-    let pairs = statements.filter_map(|(_, line)| line.split_whitespace().rev().next_tuple());
-    pairs.map(|(pin, signal)| (signal.into(), pin.into())).collect()
+    let pins = statements.filter_map(|(_, line)| {
+        let (pin, signal) = line.split_whitespace().rev().next_tuple()?;
+        let is_pulled =
+            line.split_whitespace().tuple_windows().any(|words| matches!(words, ("-pullup", "yes" | "1")));
+        let place = Place { pull: if is_pulled { Pull::Up } else { Pull::None }, ..Place::header("", pin) };
+        Some(Pin { signal: signal.into(), label: String::new(), place })
+    });
+    pins.collect()
 }

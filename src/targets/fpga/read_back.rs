@@ -3,16 +3,18 @@
 use itertools::Itertools;
 
 use super::flow::netlist_file;
-use super::project::{HELD_HIGH, Pin, Project, read_pcf};
-use super::{BITSTREAM, GATE, Record, Surround};
+use super::project::{HELD_HIGH, Pin, Project, Pull, read_pcf};
+use super::{BITSTREAM, GATE, Io, PIN_PAGE, Record, Surround};
 use crate::base::Result;
 use crate::formats::verilog;
+use crate::hdl::Clock;
+use crate::logic::Graph;
 use crate::targets::{Folder, Level, Unit};
 use crate::tools::files::{read_bytes, read_text};
 use crate::tools::program::YOSYS;
 use crate::tools::source::Source;
 use crate::tools::verilator::Model;
-use crate::tools::yosys::{self, Clock, Reading};
+
 use crate::verify::bitstream::{Ice40, decompile, with_cell_models};
 use crate::verify::{Dut, Fault, Form, Task};
 
@@ -26,10 +28,16 @@ pub fn device(record: &Record, folder: &Folder, unit: &Unit, level: Level) -> Re
     let mut source = match level {
         BITSTREAM => {
             let path = folder.path.join(&bitstream);
-            let pins = read_pcf(&read_text(&folder.path.join(board.family.constraints(&unit.name)))?);
-            check_fixed_pins(&pins, &project, record)?;
+            let constraints = board.family.constraints(&unit.name);
+            let placed = read_pcf(&read_text(&folder.path.join(&constraints))?);
+            check_fixed_pins(&placed, &project, record)?;
+            if folder.has_changed(&constraints) {
+                check_pin_page(&placed, &project, folder, constraints)?;
+            }
+            let pins = placed.iter().map(|pin| (pin.signal.clone(), pin.place.pin.clone())).collect_vec();
+            let pull_ups = placed.iter().filter(|pin| pin.place.pull == Pull::Up).count();
             let fpga = Ice40 { board: &board.title, device: &board.device, package: &board.package };
-            Source::new(&path, decompile(&read_bytes(&path)?, &fpga, &pins, top, whole_interface)?)
+            Source::new(&path, decompile(&read_bytes(&path)?, &fpga, &pins, pull_ups, top, whole_interface)?)
         }
         GATE => {
             let path = folder.path.join(&netlist);
@@ -48,21 +56,29 @@ pub fn device(record: &Record, folder: &Folder, unit: &Unit, level: Level) -> Re
     }
     let task = surround.task(unit, board);
     let mut model = Model::new(source, &judged, interface);
-    model.optimised |= !matches!(task, Task::Meet { .. });
+    model.optimised |= !matches!(task, Task::Meet(_));
     let mut dut = Dut::new(Form::Verilog(model), task);
+    if record.io != Io::Pins {
+        dut.core = Some((Graph::of(&unit.circuit), unit.spec.clone()));
+    }
     if level == GATE && folder.has_changed(&bitstream) && !folder.has_changed(&netlist) {
         dut.lesser_fault = Some(Fault::Unvouched { bitstream, netlist }.into());
     }
     Ok(dut)
 }
 
-/// Header pins may be chosen anew, but the board's own parts are where it has them. A bare circuit may take its clock from a header.
-fn check_fixed_pins(pins: &[(String, String)], project: &Project, record: &Record) -> Result<()> {
-    let has_free_clock = record.io == super::Io::Pins && project.interface.is_clocked();
+/// The board's own parts are where it has them. A bare circuit may take its clock from a header.
+fn check_fixed_pins(pins: &[Pin], project: &Project, record: &Record) -> Result<()> {
+    let has_free_clock = record.io == Io::Pins && project.interface.is_clocked();
     for Pin { signal, place, .. } in
         project.pins.iter().skip(has_free_clock.into()).filter(|pin| pin.place.is_fixed)
     {
-        if let Some((_, pin)) = pins.iter().find(|(name, pin)| name == signal && *pin != place.pin) {
+        if let Some(pin) = pins
+            .iter()
+            .filter(|own| own.signal == *signal)
+            .map(|own| &own.place.pin)
+            .find(|pin| **pin != place.pin)
+        {
             let complaint = format!(
                 "{signal} is on pin {pin}, but the {} has it on pin {}",
                 record.board.title, place.pin
@@ -73,14 +89,42 @@ fn check_fixed_pins(pins: &[(String, String)], project: &Project, record: &Recor
     Ok(())
 }
 
-/// Verilog that Yosys cannot read at all is left for the judge to tell of.
+/// Fails unless edited constraints still have the pull-ups that the switches need, and the pins that the page shows.
+fn check_pin_page(placed: &[Pin], project: &Project, folder: &Folder, file: String) -> Result<()> {
+    let page = folder.has(PIN_PAGE).then(|| read_text(&folder.path.join(PIN_PAGE))).transpose()?;
+    let differences = placed.iter().filter_map(|Pin { signal, place, .. }| {
+        let needed = project.pins.iter().find(|pin| pin.signal == *signal)?.place.pull;
+        let is_shown = |page: &String| {
+            page.lines().any(|row| {
+                row.contains(&format!("<td>{signal}<td>")) && row.contains(&format!("<td>{}<td>", place.pin))
+            })
+        };
+        if needed != place.pull {
+            Some((
+                format!("{signal} has {} pull-up", if place.pull == Pull::Up { "a" } else { "no" }),
+                "Undo that, and run flow.sh again",
+            ))
+        } else {
+            let way_out = "Undo that, or remove the page, or give your pins in a board file";
+            page.as_ref()
+                .filter(|page| !is_shown(page))
+                .map(|_| (format!("{signal} is on pin {}", place.pin), way_out))
+        }
+    });
+    match differences.min() {
+        Some((what, way_out)) => {
+            Err(Fault::Contradiction { file, other: PIN_PAGE.into(), what, way_out: way_out.into() }.into())
+        }
+        None => Ok(()),
+    }
+}
+
+/// Verilog that cannot be read at all is left for the judge to tell of.
 fn check_held_high(source: &Source, project: &Project) -> Result<()> {
     let clock = Clock::Expected(project.interface.clock.as_deref());
-    let Reading::Netlist(netlist) = yosys::read(&YOSYS.find()?, source, Some(&project.top), clock)? else {
-        return Ok(());
-    };
+    let Ok(module) = source.module(Some(&project.top), clock) else { return Ok(()) };
     let held = project.interface.output_bits()..project.whole_interface.output_bits();
-    let graph = netlist.ordered_as(&project.whole_interface);
+    let graph = module.ordered_as(&project.whole_interface).map(|module| module.graph);
     if graph.is_some_and(|graph| graph.outputs[held].iter().all(|output| output.value() == Some(true))) {
         Ok(())
     } else {

@@ -6,7 +6,7 @@ use crate::base::{Result, Shortage, require};
 use crate::electronics::panels::game::GamePanel;
 use crate::electronics::panels::{Sensing, Socket, ports};
 use crate::electronics::{Board, Chip, Net, gates};
-use crate::logic::Graph;
+use crate::logic::{Circuit, Graph, Interface, Port};
 use crate::minimize::{Cost, Request};
 use crate::targets::minimize::minimized;
 use crate::targets::{Unit, spread};
@@ -59,21 +59,33 @@ fn add_core(board: &mut Board, unit: &Unit, socket: &Socket, core: Core, drive: 
         Core::Gates { effort } => {
             let graph = in_chips(unit, effort)?;
             board.begin("Gates");
-            gates::place(board, &graph, &socket.inputs, &socket.outputs, socket.clock)
+            gates::place(board, &graph, socket)
         }
         Core::Roms(chip) => {
-            let graph = Graph::of(&unit.circuit);
+            let graph = cleared_at_start(unit);
             let chip = spread::choose_chip(chip, &graph)?;
-            require_right_to_build(&unit.spec, &graph)?;
+            require_right_to_build(&unit.spec.started(), &graph)?;
             roms::add(board, &graph, socket, chip, drive)
         }
     }
 }
 
+/// A unit's logic, with the bits that are 1 in its start state stored inverted. A power-on reset can then clear them all.
+fn cleared_at_start(unit: &Unit) -> Graph {
+    let mut graph = Graph::of(&unit.circuit);
+    if let Some(reset) = unit.spec.reference().and_then(|reference| reference.reset.as_ref()) {
+        graph.start_after(reset);
+    }
+    if graph.registers.iter().all(|register| !register.initial) {
+        return graph;
+    }
+    graph.with_inverted_storage(|index| graph.registers[index].initial)
+}
+
 /// A unit's logic as 74HCT gates: as the design has it or Yosys maps it, unless the minimiser finds fewer chips.
 fn in_chips(unit: &Unit, effort: Option<u32>) -> Result<Graph> {
     let known = unit.best_chips.clone().map_or_else(|| mapped(unit), Ok)?;
-    require_right_to_build(&unit.spec, &known)?;
+    require_right_to_build(&unit.spec.started(), &known)?;
     // A short search adds nothing to a long one.
     let request =
         Request::on_the_way(Cost::Chips, effort).filter(|_| effort.is_some() || unit.best_chips.is_none());
@@ -84,8 +96,24 @@ fn in_chips(unit: &Unit, effort: Option<u32>) -> Result<Graph> {
 }
 
 fn mapped(unit: &Unit) -> Result<Graph> {
-    refuse_hopeless(&Graph::of(&unit.circuit).to_gates())?;
-    let (graph, area) = mapping::to_gates(&unit.circuit)?;
+    let own = cleared_at_start(unit);
+    refuse_hopeless(&own.to_gates())?;
+    let (graph, area) = if unit.circuit.interface().is_clocked() {
+        // Yosys is shown only the logic, so that the registers stay as they are.
+        let interface = Interface::clockless(
+            vec![Port::new("sources", own.sources().len())],
+            vec![Port::new("sinks", own.sinks().len())],
+        );
+        let (logic, area) = mapping::to_gates(&Circuit::from_graph(
+            "between_registers",
+            "",
+            &interface,
+            &own.opened(&own.sinks()),
+        )?)?;
+        (own.with_logic(&logic), area)
+    } else {
+        mapping::to_gates(&unit.circuit)?
+    };
     let needed = area.div_ceil(CHIP_AREA);
     if needed > MOST_CHIPS {
         return Err(Shortage::Limit { needed, resource: "chips", limit: MOST_CHIPS }.into());

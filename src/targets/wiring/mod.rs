@@ -1,31 +1,32 @@
 //! `wiring`: boards of 74HCT logic and ROMs, listed pin by pin.
 
+mod agreement;
 mod assemble;
 mod guide;
 mod plan;
 mod roms;
 mod trials;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-pub use plan::Plan;
+use agreement::{PARTS_LIST, netlist_file};
+use plan::Plan;
 
 use super::minimize::effort_setting;
 use super::rom::{chip_setting, same_chip, with_chip_file};
 use super::{Fabric, Folder, Level, Made, Needs, Ports, Target, Unit};
 use crate::base::settings::{Setting, Settings};
-use crate::base::{Report, Result, invalid};
+use crate::base::{Remark, Report, Result, invalid};
 use crate::electronics::checks::{self, Analysis};
 use crate::electronics::decoders::Decoder;
 use crate::electronics::panels::{Panel, Sensing, game};
 use crate::electronics::{Chip, Kind, Netlist, Placement};
 use crate::formats::{Files, kicad, parts_list, wire_list};
 use crate::spec::Spec;
-use crate::tools::files::{parse_file, read_bytes};
-use crate::tools::folder::Manifest;
+use crate::tools::files::parse_file;
+use crate::tools::manifest::Manifest;
 use crate::verify::bench::{Assembly, Bench};
 use crate::verify::rom::{differing_format, read_images};
 use crate::verify::{Dut, Fault, Form, Task};
@@ -53,7 +54,7 @@ pub enum Style {
     /// ROMs, with the 74HCT logic that they need
     #[default]
     Classic,
-    /// As few chips as can be (board games only)
+    /// Tic-tac-toe without Holden's turn logic; for any other board game, classic is as small
     Minimal,
     /// 74HCT gates and no ROM
     Gates,
@@ -66,6 +67,8 @@ pub struct Wiring {
     pub panel: Option<Sensing>,
     pub decoder: Option<Decoder>,
     pub effort: Option<u32>,
+    /// A folder whose wire list and images are taken in place of fresh ones.
+    pub from: Option<PathBuf>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -81,9 +84,6 @@ pub struct Record {
     #[serde(default)]
     decoder: Decoder,
     pub panel: Panel,
-    /// The images that had been edited in the folder that this one was made from.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    edited_images: Vec<String>,
 }
 
 impl Record {
@@ -97,11 +97,6 @@ impl Record {
     pub fn read_wire_list(&self, folder: &Path) -> Result<Netlist> {
         let own_chip = self.chip_file.is_some().then(|| self.placement().asked_chip()).transpose()?.flatten();
         parse_file(&folder.join(WIRE_LIST), |text| wire_list::read(text, own_chip))
-    }
-
-    /// The images that were edited in `folder`, or on their way there.
-    fn edited_images(&self, folder: &Folder) -> Vec<String> {
-        self.edited_images.iter().cloned().chain(folder.changed_images()).unique().collect()
     }
 
     fn placement(&self) -> Placement {
@@ -132,6 +127,11 @@ impl Settings for Wiring {
                 "CHIP",
                 "What decodes a board game's answer [default: 154]",
             ),
+            Setting::of::<PathBuf>(
+                "from",
+                "DIR",
+                "Start from the wiring.csv and the images in this folder, which you may have edited",
+            ),
         ]
     }
 }
@@ -146,13 +146,16 @@ impl Target for Wiring {
     type Record = Record;
 
     fn needs(&self) -> Result<Needs> {
-        Ok(self.style.unwrap_or_default().needs())
+        match &self.from {
+            Some(folder) => Ok(Self::needed(&Record::read(folder)?)),
+            None => Ok(self.style.unwrap_or_default().needs()),
+        }
     }
 
     fn make(&self, unit: &Unit, report: &mut Report) -> Result<Made<Record>> {
-        let plan = self.plan(unit)?;
+        let plan = self.plan(unit, report)?;
         let files = plan.files(unit, &plan.schematic(), None, report)?;
-        Ok(Made { files, place: plan.place(Self::VERB), record: plan.record })
+        Ok(Made { files, place: plan.place(Self::VERB), edited: plan.edited(), record: plan.record })
     }
 
     fn agrees(&self, record: &Record) -> Result<bool> {
@@ -168,24 +171,27 @@ impl Target for Wiring {
 
     fn read_back(record: &Record, folder: &Folder, unit: &Unit, _level: Level) -> Result<Dut<'static>> {
         let netlist = record.read_wire_list(folder.path)?;
-        let mut dut = on_the_bench(&netlist, record, folder, unit)?;
-        if folder.has_changed(WIRE_LIST) {
-            let lists = derived_lists(&unit.name, &netlist).into_iter();
-            let stale = lists
-                .filter(|(name, text)| read_bytes(&folder.path.join(name)).is_ok_and(|kept| kept != *text));
-            let stale =
-                stale.map(|(name, _)| name).chain(["schematic.svg".into(), "guide.html".into()]).join(", ");
-            dut.findings.say(format!(
-                "These were made from the earlier {WIRE_LIST}, and do not show the edit: {stale}."
-            ));
-        }
-        Ok(dut)
+        on_the_bench(&netlist, record, folder, unit, Self::VERB)
+    }
+
+    fn judges(level: Level, design: &str, file: &str) -> bool {
+        [WIRE_LIST, PARTS_LIST, &netlist_file(design)].contains(&file)
+            || Placement::judges(level, design, file)
     }
 }
 
 impl Wiring {
-    /// A fresh board.
-    pub fn plan(&self, unit: &Unit) -> Result<Plan> {
+    /// A fresh board, or the one in the folder that it starts from.
+    pub fn plan(&self, unit: &Unit, report: &mut Report) -> Result<Plan> {
+        if let Some(folder) = &self.from {
+            return Plan::stored(folder, self, unit, report);
+        }
+        if self.style == Some(Style::Minimal) && unit.name == "game" {
+            report.remark([Remark::Note(
+                "this is the classic board, which for a game is already the smallest: ROMs and decoders"
+                    .into(),
+            )]);
+        }
         let asked = with_chip_file(&Placement::on(self.chip.as_deref()))?;
         let mut record = Record {
             style: self.style.unwrap_or_default(),
@@ -194,12 +200,11 @@ impl Wiring {
             sensing: self.panel.unwrap_or_default(),
             decoder: self.decoder.unwrap_or_default(),
             panel: Panel::default(),
-            edited_images: Vec::new(),
         };
         let board = assemble::board(unit, &record, self.effort)?;
         record.chip = record.placement().asked_chip()?.map(|chip| chip.name.clone());
         record.panel = board.panel.clone();
-        Ok(Plan { board, record })
+        Ok(Plan { board, record, origin: None })
     }
 }
 
@@ -222,17 +227,19 @@ fn check<'a>(netlist: &'a Netlist, panel: &Panel) -> Result<Analysis<'a>> {
 /// The lists that follow from the wire list alone.
 fn derived_lists(design: &str, netlist: &Netlist) -> Files {
     [
-        ("bom.csv".into(), parts_list::write(netlist)),
-        (format!("{design}.net"), kicad::netlist::write(design, netlist).into()),
+        (PARTS_LIST.into(), parts_list::write(netlist)),
+        (netlist_file(design), kicad::netlist::write(design, netlist).into()),
     ]
     .into()
 }
 
 /// What a whole board must do, from its controls to its lamps.
 fn outer_spec(unit: &Unit, panel: &Panel) -> Spec {
-    unit.spec
-        .strategy()
-        .map_or_else(|| unit.spec.clone(), |strategy| game::outside(strategy, panel).into_spec())
+    match unit.spec.strategy() {
+        Some(strategy) => game::outside(strategy, panel).into_spec(),
+        None if panel.has_power_on_reset => unit.spec.started(),
+        None => unit.spec.clone(),
+    }
 }
 
 /// The chip in each of a panel's ROM sockets.
@@ -244,12 +251,13 @@ fn rom_chips(netlist: &Netlist, panel: &Panel) -> Result<Vec<&'static Chip>> {
     chips.collect()
 }
 
-/// A netlist that has been read back, with the ROM images in `folder`, as a device under test.
+/// A netlist that has been read back, with the ROM images in `folder`, as a device under test. `verb` wrote the folder.
 pub fn on_the_bench(
     netlist: &Netlist,
     record: &Record,
     folder: &Folder,
     unit: &Unit,
+    verb: &str,
 ) -> Result<Dut<'static>> {
     let panel = &record.panel;
     let analysis = check(netlist, panel)?;
@@ -258,10 +266,9 @@ pub fn on_the_bench(
     let spec = outer_spec(unit, panel);
     let bench =
         Bench::new(&Assembly { netlist, analysis: &analysis, panel, images: &images }, &spec.interface)?;
-    let mut dut =
-        Dut::new(Form::Device(Box::new(bench)), Task::Meet { spec, register_bits: netlist.register_bits() });
-    dut.lesser_fault = differing_format(folder.path, &unit.name, &chips, &images);
-    dut.edited_images = record.edited_images(folder);
+    let mut dut = Dut::new(Form::Board(Box::new(bench)), Task::Meet(spec));
+    dut.lesser_fault = differing_format(folder.path, &unit.name, &chips, &images)
+        .or(agreement::contradiction(&record.read_wire_list(folder.path)?, folder, &unit.name, verb)?);
     tell_of_checks(&analysis, &mut dut.findings);
     Ok(dut)
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{Record, WIRE_LIST, Wiring, check, derived_lists, guide, rom_chips, tell_of_checks, title};
 use crate::base::settings::Choice;
-use crate::base::{Report, Result, require};
+use crate::base::{Remark, Report, Result, require};
 use crate::electronics::Board;
 use crate::electronics::checks::Analysis;
 use crate::electronics::panels::Sensing;
@@ -14,8 +14,9 @@ use crate::electronics::pcb::Artwork;
 use crate::electronics::schematic::Schematic;
 use crate::formats::{Files, image, svg, wire_list};
 use crate::targets::pinout::describe_board_pins;
-use crate::targets::{Folder, Target, Unit, rom};
-use crate::tools::folder::Manifest;
+use crate::targets::{Target, Unit, rom};
+use crate::tools::files::read_bytes;
+use crate::tools::manifest::Manifest;
 use crate::verify::Fault;
 use crate::verify::rom::read_images;
 
@@ -25,12 +26,21 @@ const SOLDERABLE: usize = 30;
 pub struct Plan {
     pub board: Board,
     pub record: Record,
+    pub origin: Option<Origin>,
+}
+
+/// What is carried over from the folder that a board was read from.
+pub struct Origin {
+    /// As the user saved it.
+    wire_list: Vec<u8>,
+    /// The wire list and the images that the user has edited, there or earlier.
+    edited: Vec<String>,
 }
 
 impl Plan {
     /// The board in a folder, as its wire list and its images are now. The options that were `asked` for must be true of it.
     pub fn stored(folder: &Path, asked: &Wiring, unit: &Unit, report: &mut Report) -> Result<Self> {
-        let mut record = Record::read(folder)?;
+        let record = Record::read(folder)?;
         require!(
             asked.agrees(&record)?,
             "{} was made with other options; leave those out, since --from reads the manifest",
@@ -42,12 +52,30 @@ impl Plan {
             return Err(Fault::MissingPart(missing.clone()).into());
         }
         let images = read_images(folder, &unit.name, &rom_chips(&netlist, &record.panel)?)?;
-        let changed = Manifest::read(folder)?.changed(folder);
-        record.edited_images = record.edited_images(&Folder { path: folder, changed: &changed });
-        if !changed.is_empty() {
-            report.warn("your edits pass the electrical checks, but only verify tells whether the logic is still right");
+        let manifest = Manifest::read(folder)?;
+        let is_carried = |file: &String| file == WIRE_LIST || file.ends_with(".bin");
+        let edited = manifest
+            .changed(folder)
+            .into_iter()
+            .filter(is_carried)
+            .chain(manifest.edited)
+            .unique()
+            .collect_vec();
+        if !edited.is_empty() {
+            report.remark([Remark::Note(
+                "your edits pass the electrical checks; verify tells whether the logic is still right".into(),
+            )]);
         }
-        Ok(Self { board: Board::finished(netlist, record.panel.clone(), images), record })
+        let origin = Origin { wire_list: read_bytes(&folder.join(WIRE_LIST))?, edited };
+        Ok(Self {
+            board: Board::finished(netlist, record.panel.clone(), images),
+            record,
+            origin: Some(origin),
+        })
+    }
+
+    pub fn edited(&self) -> Vec<String> {
+        self.origin.iter().flat_map(|origin| origin.edited.clone()).collect()
     }
 
     pub fn schematic(&self) -> Schematic {
@@ -58,7 +86,12 @@ impl Plan {
     pub fn place(&self, verb: &str) -> String {
         let Record { style, sensing, chip, .. } = &self.record;
         let panel = (*sensing != Sensing::Header).then(|| sensing.word());
-        [verb, style.word()].into_iter().chain(panel).chain(chip.as_deref()).join("-")
+        [verb, style.word()]
+            .into_iter()
+            .chain(panel)
+            .chain(chip.as_deref())
+            .chain(self.origin.as_ref().map(|_| "edited"))
+            .join("-")
     }
 
     /// Fails unless the board is electrically sound. With an `artwork`, the guide is for a printed board.
@@ -69,12 +102,15 @@ impl Plan {
         artwork: Option<&Artwork>,
         report: &mut Report,
     ) -> Result<Files> {
-        let Self { board, record } = self;
+        let Self { board, record, origin } = self;
         let analysis = check(&board.netlist, &board.panel)?;
         describe(unit, board, &analysis, report)?;
         report.set("style", record.style).set("panel", record.sensing);
         let mut files = image::files(&unit.name, &board.images);
-        files.insert(WIRE_LIST.into(), wire_list::write(&board.netlist));
+        let wires = origin
+            .as_ref()
+            .map_or_else(|| wire_list::write(&board.netlist), |origin| origin.wire_list.clone());
+        files.insert(WIRE_LIST.into(), wires);
         files.insert("schematic.svg".into(), svg::schematic(&title(unit), schematic)?.into());
         files.insert("guide.html".into(), guide::page(unit, board, &analysis, schematic, artwork)?.into());
         files.extend(derived_lists(&unit.name, &board.netlist));
@@ -92,7 +128,7 @@ fn describe(unit: &Unit, board: &Board, analysis: &Analysis, report: &mut Report
     ));
     report.set("chips", chips).set("roms", board.images.len());
     tell_of_checks(analysis, report);
-    if board.panel.sounder.is_some() {
+    if board.panel.sounder.is_some() && unit.name == "tictactoe" {
         report.say("Holden's own machine draws 75 to 90 mA.");
     }
     describe_board_pins(unit, board, report);

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use crate::base::Result;
 use crate::electronics::decoders::{Decoder, Enable, decode};
 use crate::electronics::panels::Socket;
-use crate::electronics::{Board, Chip, Layout, Net, Placement, gates};
+use crate::electronics::{Board, Chip, Layout, Net, Placement, registers};
 use crate::logic::Graph;
 use crate::targets::spread::{self, Burnt};
 
@@ -67,7 +67,7 @@ pub fn add(
         let stages = spread::burn(spread::dense_table(&stored, address.len())?, chip)?;
         add_spread(board, chip, address, &data, stages)?;
     }
-    gates::registers(board, &next, &state, socket.clock)?;
+    registers::add(board, graph, socket, &next, &state)?;
     Ok(sources)
 }
 

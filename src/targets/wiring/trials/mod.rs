@@ -33,7 +33,7 @@ pub fn trials(unit: &Unit, board: &Board) -> Result<Vec<Trial>> {
     let graph = Graph::of(&unit.circuit);
     let steps = match unit.spec.strategy() {
         Some(strategy) => game::steps(strategy, &graph, board)?,
-        None => ports::steps(&unit.spec, &graph, board),
+        None => ports::steps(&super::outer_spec(unit, &board.panel), &graph, board),
     };
     let mut used: Vec<Net> = Vec::new();
     let trials = steps.into_iter().map(|Step { set, lit, raised, lamps }| {
