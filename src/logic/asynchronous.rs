@@ -54,20 +54,21 @@ impl Graph {
         graph
     }
 
-    /// Drops the controls of each register that has both, and has its value masked instead. That is the same as long
-    /// as each control lasts over a clock edge.
+    /// Drops the set of each register that has a clear too, and has its value masked instead. That is the same as long
+    /// as each set lasts over a clock edge.
     pub fn without_dual_controls(&self) -> Self {
+        let is_dual = |index: usize| self.registers[index].controls().count() == 2;
         let mut masked = self.clone();
-        for register in masked.registers.iter_mut().filter(|register| register.controls().count() < 2) {
-            (register.clear, register.set) = (Literal::FALSE, Literal::FALSE);
+        for (index, register) in masked.registers.iter_mut().enumerate() {
+            register.clear = Literal::FALSE;
+            register.set = if is_dual(index) { register.set } else { Literal::FALSE };
         }
         masked.outputs.extend(self.controls());
         let mut graph = masked.sampled(Edges::InEveryVector);
         let controls = graph.outputs.split_off(self.outputs.len());
         for (index, (clear, set)) in controls.into_iter().tuples().enumerate() {
-            if self.registers[index].controls().count() < 2 {
-                (graph.registers[index].clear, graph.registers[index].set) = (clear, set);
-            }
+            let kept = if is_dual(index) { (graph.and(clear, !set), Literal::FALSE) } else { (clear, set) };
+            (graph.registers[index].clear, graph.registers[index].set) = kept;
         }
         graph
     }

@@ -1,5 +1,6 @@
 //! The user's own Verilog module. Its reading is both the circuit and the specification.
 
+mod hazard;
 mod machine;
 mod next_state;
 mod reading;
@@ -63,6 +64,10 @@ impl Design for Options {
         let source = Source::read_all(&self.files)?;
         let mut remarks = Vec::new();
         let module = reading::read(&source, self.top.as_deref(), &mut remarks)?;
+        if matches!(needs.ports, Ports::Panel { .. } | Ports::Pins { .. }) && self.edition == Edition::Present
+        {
+            hazard::require_clean_controls(&module).map_err(|failure| failure.at(&source.origin))?;
+        }
         let top = module.name.clone();
         let mut machine = Machine::new(module, &mut remarks);
         let dont_cares = count_dont_cares(&machine, &mut remarks);
@@ -70,7 +75,7 @@ impl Design for Options {
         facts.push(("dont_cares", dont_cares.into()));
         let mut gates = machine.gates(needs.fabric);
         if matches!(needs.ports, Ports::Pins { .. }) {
-            // An FPGA's flip-flop has a set or a clear, but not both. Behind the synchronisers, each lasts over an edge.
+            // An FPGA's flip-flop has a set or a clear, but not both. Behind the synchronisers, a set lasts over an edge.
             gates = gates.without_dual_controls();
         }
         let about = format!("The module {top}, as gates. Its don't-cares have been given values.");

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use crate::base::{Failure, Remark, Result, invalid, require};
-use crate::hdl::{Clock, Module};
+use crate::hdl::{Clock, Depth, Module};
 use crate::logic::{Edges, Port, Response, Simulator, Vectors, bits};
 
 use crate::tools::icarus;
@@ -21,7 +21,7 @@ const RESET_CYCLES: usize = 2;
 /// The module, if it is one that can be built.
 pub fn read(source: &Source, top: Option<&str>, remarks: &mut Vec<Remark>) -> Result<Module> {
     top.map_or(Ok(()), check_module_name)?;
-    let module = source.module(top, Clock::Found)?;
+    let module = source.module(top, Clock::Found, Depth::Full)?;
     require_buildable(&module)
         .and_then(|()| confirm(&module, source, remarks))
         .map_err(|failure| failure.at(&source.origin))?;

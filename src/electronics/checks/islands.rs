@@ -212,6 +212,32 @@ impl<'a> Island<'a> {
         Some(State { settings, volts: solution.volts, ohms, seconds, flows, supply_amps })
     }
 
+    /// The least time constant with which a node makes for the state `to`, when all nets start at `volts`. A diode that
+    /// conducts at the start can hurry it, although it no longer conducts at the end.
+    pub fn least_seconds(&self, volts: &[f64], to: &State, node: usize) -> f64 {
+        const STIFF: Law = Law::Resistor { ohms: 1.0 };
+        const CONDUCTING_AMPS: f64 = 1e-6;
+        let mut branches = self.branches(&to.settings).into_iter().map(|(branch, _)| branch).collect_vec();
+        let capacitors = self.parts.iter().filter(|part| matches!(part.kind, Kind::Capacitor { .. }));
+        let charged = capacitors.flat_map(|part| &part.pins).filter_map(|pin| self.node(pin.net));
+        let holds = charged.map(|end| Branch {
+            from: End::Held { volts: volts[end] },
+            to: End::Node(end),
+            law: STIFF,
+        });
+        let Some(start) = dc::solve(self.nets.len(), &branches.iter().copied().chain(holds).collect_vec())
+        else {
+            return 0.0;
+        };
+        for (branch, &amps) in branches.iter_mut().zip(&start.amps) {
+            if matches!(branch.law, Law::Diode(_)) && amps > CONDUCTING_AMPS {
+                branch.law = STIFF;
+            }
+        }
+        let hurried = dc::solve(self.nets.len(), &branches).map_or(0.0, |end| self.time_constant(&end, node));
+        hurried.min(to.seconds[node])
+    }
+
     /// Elmore's estimate: each capacitor times the resistance that it shares with the node.
     fn time_constant(&self, solution: &Solution, node: usize) -> f64 {
         /// A node that follows less of a capacitor's swing than this has made its edge before the capacitor moves.

@@ -7,6 +7,8 @@ use crate::electronics::{Kind, Part, Pin};
 
 /// The slowest edge that an input without hysteresis may see.
 const SLOWEST_EDGE_SECONDS: f64 = 500e-9;
+/// An input with hysteresis may be slow, but must have changed before a hand can press the next button.
+const LONGEST_LAG_SECONDS: f64 = 0.25;
 /// An edge from 10 % to 90 % takes this many time constants.
 const EDGE_IN_TIME_CONSTANTS: f64 = 2.2;
 /// An input that only this much resistance holds picks up whatever is near.
@@ -97,6 +99,8 @@ fn bad_level(island: &Island, state: &State, part: &Part, pin: &Pin) -> Option<P
         && !ratings::has_hysteresis(part.kind)
     {
         Some(Problem::SlowEdge { pin: part.spot(pin), microseconds: edge_seconds * 1e6 })
+    } else if pin.listens() && !is_steady && edge_seconds > LONGEST_LAG_SECONDS {
+        Some(Problem::Lags { pin: part.spot(pin), seconds: edge_seconds })
     } else {
         None
     }

@@ -16,6 +16,7 @@ impl Island<'_> {
         let mut capacitors = self.parts.iter().filter(|part| matches!(part.kind, Kind::Capacitor { .. }));
         capacitors.all(|capacitor| capacitor.pins.iter().any(|pin| pin.net == Some(Net::GND)))
             && SECONDS.contains(&state.seconds[node])
+            && SECONDS.contains(&self.least_seconds(&vec![0.0; self.nets.len()], state, node))
             && ratings::has_hysteresis(part.kind)
             && self.is_high(state, part, pin)
     }

@@ -57,6 +57,12 @@ pub enum Problem {
     Loop { net: String },
     #[error("{pin} is triggered from {driver}, {what}, which glitches")]
     GlitchingClock { pin: Spot, driver: Spot, what: &'static str },
+    #[error("{pin} is triggered by {net} both inverted and not, so it glitches when that changes")]
+    Hazard { pin: Spot, net: String },
+    #[error(
+        "{pin} takes {seconds:.3} s to change, so the board would act on its old level; use a smaller resistor or capacitor"
+    )]
+    Lags { pin: Spot, seconds: f64 },
     #[error(
         "{pin} takes {microseconds:.1} us to change, too slow for an input without hysteresis; pass it through a 74HCT14"
     )]
@@ -90,6 +96,8 @@ impl Problem {
             | Self::BetweenLevels { pin, .. }
             | Self::Overloaded { pin, .. }
             | Self::GlitchingClock { pin, .. }
+            | Self::Hazard { pin, .. }
+            | Self::Lags { pin, .. }
             | Self::NeverTrips { pin, .. }
             | Self::Undecided { pin, .. }
             | Self::SlowEdge { pin, .. }

@@ -121,6 +121,20 @@ fn unclean_clocks_are_named() {
     says(debouncer(), "presses would be lost", |board| replace(board, "C2", "capacitor 100uF"));
     says(debouncer(), "U2 pin 11 (CP) takes", |board| rewire(board, "U2", 11, "STEP_RC"));
     says(debouncer(), "too slow for an input without hysteresis", |board| replace(board, "U1", "74HCT04"));
+    says(debouncer(), "is held for only", |board| {
+        add(board, "1N4148", ["STEP_RC", "HURRY"]);
+        add(board, "resistor 2k", ["VCC", "HURRY"]);
+    });
+    says(debouncer(), "would act on its old level", |board| {
+        rewire(board, "U1", 9, "LATE");
+        add(board, "resistor 10k", ["CLOCK", "LATE"]);
+        add(board, "capacitor 1000uF", ["LATE", "GND"]);
+    });
+    says(inverters(), "is triggered by IN both inverted and not", |board| {
+        let [input, middle, clear] = ["IN", "MID", "CLEAR"].map(|name| board.netlist.net(name));
+        board.chip("00", [("1A", input), ("1B", middle), ("1Y", clear)]).unwrap();
+        board.chip("273", [("/MR", clear)]).unwrap();
+    });
     says(inverters(), "triggered from U2 pin 11 (D0), a ROM output", |board| {
         add_rom(board);
         rewire(board, "U1", 1, "DATA");

@@ -9,7 +9,7 @@ use petgraph::visit::{Dfs, Reversed, Walker};
 use super::islands::{Island, Source, State};
 use super::problem::Problem;
 use super::ratings::{self, Thresholds};
-use crate::electronics::logic_chips::Function;
+use crate::electronics::logic_chips::{Function, Gate, Operator};
 use crate::electronics::{Kind, Net, Netlist, Part, Pin, Role};
 
 /// A small push button has stopped bouncing after this long.
@@ -24,6 +24,38 @@ pub struct Signals<'a> {
     /// An edge from each net to those that follow it at once, with the delay in ns.
     graph: DiGraphMap<Net, u32>,
     drivers: HashMap<Net, (&'a Part, &'a Pin)>,
+}
+
+/// The paths by which a net reaches a pin.
+#[derive(Clone, Copy)]
+struct Ways {
+    count: usize,
+    straight: bool,
+    inverted: bool,
+}
+
+impl Ways {
+    fn and(self, other: Self) -> Self {
+        Self {
+            count: self.count.saturating_add(other.count),
+            straight: self.straight || other.straight,
+            inverted: self.inverted || other.inverted,
+        }
+    }
+
+    /// The same from an input of the chip that drives the net. `None` for a register, which lets nothing through.
+    fn through(self, driver: Option<Function>) -> Option<Self> {
+        match driver {
+            Some(Function::Register | Function::FlipFlops | Function::Counter) => None,
+            Some(Function::Gates(Gate { operator: Operator::Xor, .. })) => {
+                Some(Self { straight: true, inverted: true, ..self })
+            }
+            Some(Function::Schmitt | Function::Gates(Gate { inverts: true, .. })) => {
+                Some(Self { straight: self.inverted, inverted: self.straight, ..self })
+            }
+            _ => Some(self),
+        }
+    }
 }
 
 impl<'a> Signals<'a> {
@@ -48,17 +80,47 @@ impl<'a> Signals<'a> {
                 .filter_map(|(_, pin)| pin.net)
                 .filter(|net| !drivers.contains_key(net) && Some(*net) != timing);
             let driven = island.nets.iter().filter(|net| drivers.contains_key(net));
-            graph.extend(heard.cartesian_product(driven).map(|(heard, &driven)| (driven, heard, 0)));
+            graph.extend(
+                heard
+                    .cartesian_product(driven)
+                    .map(|(heard, &driven)| (driven, heard, lag_ns(island, heard))),
+            );
         }
         Self { netlist, islands, graph, drivers }
     }
 
     pub fn problems(&self) -> Vec<Problem> {
-        if let Err(cycle) = petgraph::algo::toposort(&self.graph, None) {
-            return vec![Problem::Loop { net: self.netlist.name(cycle.node_id()).into() }];
-        }
+        let order = match petgraph::algo::toposort(&self.graph, None) {
+            Ok(order) => order,
+            Err(cycle) => return vec![Problem::Loop { net: self.netlist.name(cycle.node_id()).into() }],
+        };
         let clocks = self.netlist.pins().filter(|(part, pin)| part.is_triggered_by(pin));
-        clocks.filter_map(|(part, pin)| self.unclean_clock(part, pin)).collect()
+        clocks
+            .filter_map(|(part, pin)| {
+                self.unclean_clock(part, pin).or_else(|| self.hazard(&order, part, pin))
+            })
+            .collect()
+    }
+
+    /// A net that reaches a pin both inverted and not makes it glitch, since the two ways differ in length. In `order`,
+    /// each net comes after those that it follows.
+    fn hazard(&self, order: &[Net], part: &Part, pin: &Pin) -> Option<Problem> {
+        let mut ways = HashMap::from([(pin.net?, Ways { count: 1, straight: true, inverted: false })]);
+        for &net in order.iter().rev() {
+            let Some(&own) = ways.get(&net) else { continue };
+            if own.count > 1 && own.straight && own.inverted {
+                return Some(Problem::Hazard { pin: part.spot(pin), net: self.netlist.name(net).into() });
+            }
+            let Some(earlier) =
+                own.through(self.drivers.get(&net).and_then(|(part, _)| part.kind.function()))
+            else {
+                continue;
+            };
+            for input in self.graph.neighbors_directed(net, petgraph::Incoming) {
+                ways.entry(input).and_modify(|known| *known = known.and(earlier)).or_insert(earlier);
+            }
+        }
+        None
     }
 
     /// The longest chain of data-sheet delays.
@@ -68,7 +130,7 @@ impl<'a> Signals<'a> {
             let earlier = self
                 .graph
                 .edges_directed(net, petgraph::Incoming)
-                .map(|(from, _, delay)| arrivals[&from] + delay);
+                .map(|(from, _, delay)| arrivals[&from].saturating_add(*delay));
             arrivals.insert(net, earlier.max().unwrap_or(0));
         }
         arrivals.into_values().max().unwrap_or(0)
@@ -102,6 +164,16 @@ impl<'a> Signals<'a> {
     }
 }
 
+/// How long the capacitors of an island keep one of its nets from following.
+fn lag_ns(island: &Island, net: Net) -> u32 {
+    const TIME_CONSTANTS_TO_SETTLE: f64 = 3.0;
+    let seconds = island
+        .node(Some(net))
+        .into_iter()
+        .flat_map(|node| island.states.iter().map(move |state| state.seconds[node]));
+    (seconds.fold(0.0, f64::max) * TIME_CONSTANTS_TO_SETTLE * 1e9) as u32
+}
+
 /// Whether a switch on the island makes `input`, and so the `clock` that follows it, bounce, lag or stand still.
 fn bounces(island: &Island, listener: &Part, input: &Pin, clock: String) -> Option<Problem> {
     let node = island.node(input.net)?;
@@ -125,7 +197,10 @@ fn bounces(island: &Island, listener: &Part, input: &Pin, clock: String) -> Opti
         }
         // It is enough that one direction be slow: the other then trips at the first touch, and stays.
         let earliest = ratings::earliest_trips(listener.kind);
-        let held = crossing(low, high, node, earliest.low).max(crossing(high, low, node, earliest.high));
+        let soonest = |from: &State, to: &State, volts: f64| {
+            island.least_seconds(&from.volts, to, node) * time_constants(from, to, node, volts)
+        };
+        let held = soonest(low, high, earliest.low).max(soonest(high, low, earliest.high));
         let latest = ratings::thresholds(listener.kind);
         let seconds = crossing(low, high, node, latest.high).max(crossing(high, low, node, latest.low));
         let switch = switch.reference.clone();
@@ -145,6 +220,11 @@ fn bounces(island: &Island, listener: &Part, input: &Pin, clock: String) -> Opti
 
 /// How many seconds a node takes to pass `volts`, on its way from one state to another.
 pub fn crossing(from: &State, to: &State, node: usize, volts: f64) -> f64 {
+    to.seconds[node] * time_constants(from, to, node, volts)
+}
+
+/// The same in time constants.
+fn time_constants(from: &State, to: &State, node: usize, volts: f64) -> f64 {
     let end = to.volts[node];
-    to.seconds[node] * ((end - from.volts[node]) / (end - volts)).ln().max(0.0)
+    ((end - from.volts[node]) / (end - volts)).ln().max(0.0)
 }

@@ -25,6 +25,9 @@ use rules::Rule;
 /// the origin.
 pub type Sites = IndexMap<String, Vec<Point>>;
 
+/// That of an M3 screw, in micrometres.
+const SCREW_DIAMETER: i32 = 3000;
+
 /// A part's leg in a plated hole.
 struct Leg {
     /// Places in the netlist and among the part's pins.
@@ -52,7 +55,7 @@ pub fn circuit(
     defects.extend(shorts(&conductors, &legs, listed));
     defects.extend(opens(&conductors, &legs, listed));
     defects.extend(rules::defects(&board, &conductors));
-    let found = board.holes.iter().filter(|hole| !hole.is_plated).count();
+    let found = board.holes.iter().filter(|hole| !hole.is_plated && hole.diameter >= SCREW_DIAMETER).count();
     defects.extend(
         (found < screw_holes).then(|| Flaw::ScrewHoles { found, needed: screw_holes }.at(Point::default())),
     );
@@ -74,6 +77,13 @@ pub fn circuit(
 
 fn corner(board: &Fabrication) -> Point {
     Rect::around(board.outline.iter().flat_map(|figure| figure.points.iter().copied())).min
+}
+
+/// Whether a board is as wide and as high as `size`.
+pub fn has_size(board: &Fabrication, size: Point) -> bool {
+    let Rect { min, max } =
+        Rect::around(board.outline.iter().flat_map(|figure| figure.points.iter().copied()));
+    max - min == size
 }
 
 /// The place, in millimetres, of a straight track that only one of a board and a drawing of it has. `drawn` has the
