@@ -165,7 +165,9 @@ fn run_make(
     let given = design_options(design, matches)?;
     // A target that starts from an earlier folder takes the design from there too.
     let design = match request.values.get("from").and_then(|folder| folder.as_str()) {
-        Some(folder) => Stored::read(folder.as_ref(), design.name, report)?.design(design, &given)?,
+        Some(folder) => {
+            Stored::read(folder.as_ref(), design.name, report)?.design_to_carry_over(design, &given)?
+        }
         None => (design.open)(&given)?,
     };
     (target.write)(&request, &*design, output.as_deref(), report)

@@ -79,7 +79,15 @@ impl Reader {
         while pins.len() < number {
             pins.push(Pin { number: pins.len() + 1, name: String::new(), role: Role::Passive, net: None });
         }
+        let namesake =
+            pins.iter().find(|pin| kind.is_chip() && pin.name == name && name != "NC").map(|pin| pin.number);
         let pin = &mut pins[number - 1];
+        if let Some(other) = namesake.filter(|_| pin.name != name) {
+            return Err(invalid!(
+                "pin {number} of {reference} is {}, and {name} is pin {other}; correct the number or the name",
+                pin.name
+            ));
+        }
         require!(
             !matches!(
                 (kind, number, &*name),

@@ -4,7 +4,6 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::Clock;
 use super::draft::{Draft, Driver, Meaning, Rail};
 use super::flaw::Flaw;
 use super::join::{Joiner, StoredRails};
@@ -12,6 +11,7 @@ use super::module::{Module, Storage};
 use super::syntax::Level;
 use super::syntax::tree::Direction;
 use super::types::Form;
+use super::{Clock, Depth};
 use crate::logic::{Edges, Graph, Interface, Literal, Port};
 use crate::prover::{self, Decision};
 
@@ -48,7 +48,7 @@ fn port_bits(draft: &Draft, direction: Direction) -> Vec<usize> {
     ports.filter(|port| port.direction == Some(direction)).flat_map(|port| port.bits()).collect()
 }
 
-pub fn assemble(mut draft: Draft, name: &str, clock: Clock) -> Module {
+pub fn assemble(mut draft: Draft, name: &str, clock: Clock, depth: Depth) -> Module {
     let inputs = port_bits(&draft, Direction::Input);
     for (place, &bit) in inputs.iter().enumerate() {
         let line = draft.variable_of(bit).line;
@@ -60,7 +60,10 @@ pub fn assemble(mut draft: Draft, name: &str, clock: Clock) -> Module {
         };
         draft.drivers.entry(bit).or_default().insert(0, driver);
     }
-    let joined = with_needed_flags(&mut draft, inputs.len());
+    let joined = match depth {
+        Depth::Full => with_needed_flags(&mut draft, inputs.len()),
+        Depth::Outline => join(&mut draft, inputs.len(), &StoredRails::default()).0,
+    };
     let Joined { graph, registers, .. } = &joined;
     let live = graph.live_registers();
     let mut flaws = std::mem::take(&mut draft.flaws);

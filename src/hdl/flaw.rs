@@ -71,7 +71,7 @@ pub enum Flaw {
     )]
     Undeclared(Site),
     #[error(
-        "{0} gives a simulator and a synthesizer different circuits; leave it out, or put only what has no effect behind it"
+        "{0} gives simulators and synthesizers different circuits; leave it out, or put only what has no effect behind it"
     )]
     TwoReadings(Site),
 }

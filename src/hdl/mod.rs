@@ -45,13 +45,21 @@ pub struct Input<'a> {
     pub files: &'a [(&'a str, &'a str)],
     /// Each has a name. `$lookup(name, address)` gives its word at an address, which spares a large ROM its text.
     pub tables: &'a [(String, Arc<Table>)],
+    pub depth: Depth,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Depth {
+    Full,
+    /// An x is not followed through the registers. That is quicker, and still shows the ports and the flaws.
+    Outline,
 }
 
 /// The module `top`, or else the one that no other uses.
 pub fn read(input: Input, top: Option<&str>, clock: Clock) -> Result<Module> {
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-        let reader = thread.spawn_scoped(scope, || read_both_ways(input, top, clock));
+        let reader = thread.spawn_scoped(scope, || read_in_all_dialects(input, top, clock));
         let reader =
             reader.map_err(|cause| invalid!("there is too little memory to read Verilog: {cause}"))?;
         reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
@@ -59,11 +67,15 @@ pub fn read(input: Input, top: Option<&str>, clock: Clock) -> Result<Module> {
 }
 
 /// Text that only a simulator sees often cannot be built. If it can, it must make no difference.
-fn read_both_ways(input: Input, top: Option<&str>, clock: Clock) -> Result<Module> {
-    let (mut module, parting) = read_as(Dialect::Synthesis, input, top, clock)?;
+fn read_in_all_dialects(input: Input, top: Option<&str>, clock: Clock) -> Result<Module> {
+    let [built, others @ ..] = Dialect::ALL;
+    let (mut module, parting) = read_as(built, input, top, clock)?;
+    let differs = |dialect: Dialect| match read_as(dialect, input, Some(&module.name), clock) {
+        Ok((other, _)) => !behave_alike(&module, &other),
+        Err(_) => dialect.is_synthesis,
+    };
     if let Some(line) = parting
-        && let Ok((simulated, _)) = read_as(Dialect::Simulation, input, Some(&module.name), clock)
-        && !behave_alike(&module, &simulated)
+        && others.into_iter().any(differs)
     {
         let site = Site { signal: "the directive".into(), line: draft::describe(input.files, line) };
         module.flaws.insert(0, Flaw::TwoReadings(site));
@@ -83,7 +95,10 @@ fn read_as(
     let library = Library::new(input.files, dialect).map_err(refused)?;
     let top = choose_top(&library, top)?;
     let draft = run::run(&library, input, top).map_err(refused)?;
-    Ok((Module { unused: library.unused(), ..assemble::assemble(draft, top, clock) }, library.parting))
+    Ok((
+        Module { unused: library.unused(), ..assemble::assemble(draft, top, clock, input.depth) },
+        library.parting,
+    ))
 }
 
 fn choose_top<'a>(library: &Library<'a>, asked: Option<&str>) -> Result<&'a str> {

@@ -113,8 +113,8 @@ impl Target for Pcb {
         let path = folder.path.join(&zip);
         let board = fabrication::read(&read_bytes(&path)?).map_err(|failure| failure.at(path.display()))?;
         let drawing = board_file(&unit.name);
-        let is_redrawn = folder.has_changed(&drawing) && folder.has(&drawing);
-        let tracks = is_redrawn
+        let is_compared = (folder.has_changed(&drawing) || folder.has_changed(&zip)) && folder.has(&drawing);
+        let tracks = is_compared
             .then(|| read_text(&folder.path.join(&drawing)))
             .transpose()?
             .map(|text| kicad::tracks::read(&text));
@@ -123,6 +123,9 @@ impl Target for Pcb {
             Some(None) => Some("it cannot be read as a board".into()),
             Some(Some(_)) if !folder.has_changed(&zip) => {
                 Some("it has been changed, and the zip is older".into())
+            }
+            Some(Some(tracks)) if !copper::has_size(&board, tracks.size) => {
+                Some("their outlines differ in size".into())
             }
             Some(Some(tracks)) => copper::unlike_track(&board, &tracks.ends)
                 .map(|[x, y]| format!("only one of them has the track at ({x:.2}, {y:.2}) mm")),

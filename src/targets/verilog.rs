@@ -79,5 +79,5 @@ impl Target for Verilog {
 /// The module `top` of anyone's Verilog, to be held to a unit's specification.
 pub fn read_module(path: &Path, top: &str, unit: &Unit) -> Result<Dut<'static>> {
     let model = Model::new(Source::read(path)?, top, &unit.spec.interface);
-    Ok(Dut::new(Form::Verilog(model), unit.task()))
+    Ok(Dut::new(Form::Verilog(Box::new(model)), unit.task()))
 }

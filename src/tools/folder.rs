@@ -34,6 +34,9 @@ pub fn write(
         folder.join(MANIFEST).symlink_metadata().is_ok().then(|| Manifest::read(folder)).transpose()?;
     let known: Vec<Manifest> = previous.into_iter().chain(Manifest::read(&staging)).collect();
     refuse_foreign_files(folder, &manifest, &known)?;
+    let is_users =
+        |name: &&String| checksum(&folder.join(name)).is_some_and(|sum| !is_ours(name, &sum, &known));
+    manifest.users = manifest.edited.iter().filter(is_users).cloned().collect();
     let stale = sort_out_old_files(folder, &mut manifest, &known)?;
     let listing = manifest.to_text();
     let contents = files.iter().map(|(name, bytes)| (name.as_str(), &bytes[..]));
@@ -46,7 +49,7 @@ pub fn write(
 
 /// Whether a file with this checksum is as ludogate wrote it, by one of the `known` manifests.
 fn is_ours(name: &String, sum: &String, known: &[Manifest]) -> bool {
-    let mut manifests = known.iter().filter(|old| !old.edited.contains(name));
+    let mut manifests = known.iter().filter(|old| !old.users.contains(name));
     manifests.any(|old| {
         old.files.get(name) == Some(sum) || old.earlier.iter().any(|part| part.files.get(name) == Some(sum))
     })
@@ -82,7 +85,7 @@ fn sort_out_old_files(folder: &Path, manifest: &mut Manifest, known: &[Manifest]
                     Some(_) if manifest.files.contains_key(&name) && is_superseded => {}
                     Some(now) if is_superseded && is_ours(&name, &now, known) => stale.push(name),
                     Some(_) if is_superseded => return Err(Failure::NotOurs(folder.join(name))),
-                    Some(now) if now == sum && old.edited.contains(&name) => {}
+                    Some(now) if now == sum && old.users.contains(&name) => {}
                     Some(_) => drop(kept.insert(name, sum)),
                 }
             }
@@ -114,6 +117,8 @@ fn stage_and_move(folder: &Path, contents: &[(&str, &[u8])], stale: &[String]) -
     uninterrupted(|| {
         for name in stale {
             let _ = fs::remove_file(folder.join(name));
+            // This fails, as it should, unless that was the last file there.
+            let _ = name.rsplit_once('/').map(|(below, _)| fs::remove_dir(folder.join(below)));
         }
         for (name, _) in contents {
             let path = folder.join(name);

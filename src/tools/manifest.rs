@@ -32,6 +32,9 @@ pub struct Manifest {
     /// Those of the files that the user has edited, and that were only carried over.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub edited: Vec<String>,
+    /// Those of them that the user edited in this very folder, so that there may be no other copy.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub users: Vec<String>,
     /// The user's own files that it was made from, by their paths from the folder. The checksums are of their text.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub origins: Checksums,
@@ -96,6 +99,7 @@ impl Manifest {
             target,
             files: Checksums::new(),
             edited: Vec::new(),
+            users: Vec::new(),
             origins: Checksums::new(),
             earlier: Vec::new(),
             checksum: None,
@@ -158,7 +162,10 @@ impl Manifest {
         for path in paths.iter().filter_map(|path| path.canonicalize().ok()) {
             let home = path.parent().unwrap_or(&path);
             let is_copy = |other: &Self| {
-                other.files.keys().any(|name| home.join(name) == path)
+                other
+                    .files
+                    .iter()
+                    .any(|(name, sum)| home.join(name) == path && checksum(&path).as_ref() == Some(sum))
                     && path.to_string_lossy().contains(".source")
             };
             let origins = match Self::read(home).ok().filter(is_copy) {

@@ -9,7 +9,7 @@ use super::files::read_text;
 use crate::base::text::excerpt;
 use crate::base::{Result, require};
 use crate::formats::Files;
-use crate::hdl::{self, Clock, Module, Span};
+use crate::hdl::{self, Clock, Depth, Module, Span};
 
 /// What the Verilog is called in a tool's folder.
 pub const MAIN_FILE: &str = "design.v";
@@ -68,13 +68,13 @@ impl Source {
     }
 
     /// The module `top`, or else the one that no other uses, as the language defines it.
-    pub fn module(&self, top: Option<&str>, clock: Clock) -> Result<Module> {
+    pub fn module(&self, top: Option<&str>, clock: Clock, depth: Depth) -> Result<Module> {
         let others = self
             .data
             .iter()
             .map(|(name, bytes)| (name.as_str(), std::str::from_utf8(bytes).unwrap_or_default()));
         let files = std::iter::once((MAIN_FILE, self.text.as_str())).chain(others).collect_vec();
-        hdl::read(hdl::Input { files: &files, tables: &[] }, top, clock)
+        hdl::read(hdl::Input { files: &files, tables: &[], depth }, top, clock)
             .map_err(|failure| failure.at(&self.origin))
     }
 

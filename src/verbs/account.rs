@@ -33,12 +33,12 @@ pub fn doubt<T: Target>(
     let unjudged = stored.edited_files().into_iter().filter(|file| !is_accounted(file)).join(", ");
     if !unjudged.is_empty() {
         return Some(format!(
-            "The hardware is right, but no check reads what has been edited in {unjudged}. Undo the edit, move that away, or write the folder again."
+            "Nothing wrong was found, but no check reads what has been edited in {unjudged}. Undo the edit, move that away, or write the folder again."
         ));
     }
     if let Some(file) = stored.doubtful_leftover() {
         return Some(format!(
-            "The hardware is right, but {file} is left from an earlier command, and may not go with it. Move that away, or write to a new folder."
+            "Nothing wrong was found, but {file} is left from an earlier command, and may not go with it. Move that away, or write to a new folder."
         ));
     }
     let drift = Some(stored.drift()).filter(|_| !is_source_given)?;

@@ -9,7 +9,7 @@ use crate::base::settings::Given;
 use crate::base::{Report, Result, invalid, require};
 use crate::designs::{self, Design};
 use crate::targets::{Folder, Target};
-use crate::tools::manifest::{Drift, Manifest, checksum};
+use crate::tools::manifest::{Drift, MANIFEST, Manifest, checksum};
 
 pub struct Stored<'a> {
     path: &'a Path,
@@ -74,6 +74,20 @@ impl<'a> Stored<'a> {
 
     pub fn record<T: Target>(&self) -> Result<T::Record> {
         serde_json::from_value(self.manifest.target.clone()).map_err(|cause| self.damaged(cause))
+    }
+
+    /// The same as [`Self::design`], for a folder that is to be written from this one. That would vouch for an edited copy.
+    pub fn design_to_carry_over(&self, kind: &designs::Kind, given: &Given) -> Result<Box<dyn Design>> {
+        let is_source = |file: &&str| {
+            *file == MANIFEST || given.files.is_empty() && file.starts_with(&designs::source_file(kind.name))
+        };
+        match self.edited_files().into_iter().find(is_source) {
+            Some(file) => Err(invalid!(
+                "{} has been edited, so it no longer says what the board was made from; undo that, or write a new folder from your own file",
+                self.path.join(file).display()
+            )),
+            None => self.design(kind, given),
+        }
     }
 
     /// The design that the folder was made from. Options that are given must agree with it, but a file that

@@ -7,7 +7,7 @@ use super::proof::{self, Proof, Refutation};
 use super::simulate::{Simulated, VECTORS_SHOWN, simulate};
 use super::{Checker, Coverage, Device, Fault, Judgement, Netlist, THOROUGH, Task, Unproved, Verdict};
 use crate::base::{Failure, Progress, Report, Result, invalid};
-use crate::hdl::{Clock, Module};
+use crate::hdl::{Clock, Depth, Module};
 use crate::logic::{Edges, Graph, Interface, Vectors};
 use crate::spec::{Behaviour, Spec};
 use crate::tools::verilator::{Model, Simulation};
@@ -33,7 +33,7 @@ pub struct Dut<'a> {
 
 pub enum Form<'a> {
     /// It is simulated in Verilator, and proved as the language defines it.
-    Verilog(Model),
+    Verilog(Box<Model>),
     Board(Box<Bench>),
     /// Anything that has no state, such as ROM images.
     Device(Box<dyn Device + 'a>),
@@ -58,7 +58,7 @@ pub fn judge(dut: Dut, with_waveform: bool) -> Result<Judgement> {
     let Dut { form, task, mut findings, lesser_fault, edited, core } = dut;
     let _working = Progress::start("checking");
     let Evidence { simulated, proof, waveform } = match (form, &task) {
-        (Form::Verilog(model), _) => examine_verilog(model, &task, with_waveform, &mut findings)?,
+        (Form::Verilog(model), _) => examine_verilog(*model, &task, with_waveform, &mut findings)?,
         (Form::Board(bench), Task::Meet(spec)) => examine_board(&bench, spec, with_waveform)?,
         (Form::Device(_), _) if with_waveform => {
             return Err(invalid!("an image has no waveform; use --level wiring with --vcd"));
@@ -180,9 +180,9 @@ fn examine_board(bench: &Bench, asked: &Spec, with_waveform: bool) -> Result<Evi
 }
 
 /// The module of a model with its ports in the order that is expected, or else why it cannot be read.
-fn read(model: &Model) -> Result<std::result::Result<Module, String>> {
+fn read(model: &Model, depth: Depth) -> Result<std::result::Result<Module, String>> {
     let Model { source, top, interface, .. } = model;
-    let module = match source.module(Some(top), Clock::Expected(interface.clock.as_deref())) {
+    let module = match source.module(Some(top), Clock::Expected(interface.clock.as_deref()), depth) {
         Ok(module) => module,
         Err(refusal) => return Ok(Err(refusal.to_string())),
     };
@@ -199,7 +199,8 @@ fn examine_verilog(
     with_waveform: bool,
     findings: &mut Report,
 ) -> Result<Evidence> {
-    let module = read(&model)?;
+    // A shell is never proved, so only its flaws are of use.
+    let module = read(&model, if matches!(task, Task::Meet(_)) { Depth::Full } else { Depth::Outline })?;
     if let Ok(module) = &module {
         model.source = model.source.without(&module.unused);
     }

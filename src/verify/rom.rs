@@ -127,12 +127,13 @@ pub fn differing_format(
             return None;
         }
         let right = chips[index].split_lanes(&images[index]);
-        let address = match Dump::parse(&file, 1).and_then(|dump| dump.on_chip(Some(chips[index]), 0)) {
-            Ok(lanes) => lanes
+        let dump = Dump::parse(&file, 1).ok().filter(|dump| dump.suits(ending));
+        let address = match dump.and_then(|dump| dump.on_chip(Some(chips[index]), 0).ok()) {
+            Some(lanes) => lanes
                 .iter()
                 .zip(right)
                 .find_map(|(read, right)| read.bytes.iter().zip(right).position(|(&a, b)| a != b))?,
-            Err(_) => 0,
+            None => 0,
         };
         Some(Fault::FormatsDiffer { stem: stems[index].clone(), ending, address }.into())
     })

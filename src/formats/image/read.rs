@@ -71,6 +71,17 @@ impl Dump {
         Ok(dump)
     }
 
+    /// Whether it is in the format that a program expects of a file with this ending.
+    pub fn suits(&self, ending: &str) -> bool {
+        matches!(
+            (self.format, ending),
+            (Format::IntelHex, "hex")
+                | (Format::SRecord, "srec")
+                | (Format::Logisim, "logisim")
+                | (Format::Readmemh, "mem")
+        )
+    }
+
     /// An image of `chip` for each byte of a word. If no chip is given, it is the smallest that holds the file and
     /// the design.
     pub fn on_chip(mut self, asked: Option<&'static Chip>, address_bits: usize) -> Result<Vec<Image>> {

@@ -31,7 +31,7 @@ pub fn write(design: &str, netlist: &Netlist) -> String {
     text + "))\n"
 }
 
-/// What a netlist says of each part, and of which pins are joined. The nets' names are left out.
+/// What a netlist says of each part, and of the net on each pin.
 pub fn statements(text: &str) -> BTreeSet<String> {
     let Some(export) = parse(text) else { return BTreeSet::new() };
     let field = |list: &Sexp, name: &str| children(list, name).map(|field| word(field, 1)).join(" ");
@@ -40,9 +40,9 @@ pub fn statements(text: &str) -> BTreeSet<String> {
         format!("{} is a {} in {}", field(part, "ref"), field(part, "value"), field(part, "footprint"))
     });
     let nets = children(&export, "nets").flat_map(|all| children(all, "net")).flat_map(|net| {
-        let pins =
-            children(net, "node").map(|node| format!("{} pin {}", field(node, "ref"), field(node, "pin")));
-        pins.sorted().tuple_windows().map(|(first, second)| format!("{first} is joined to {second}"))
+        let name = field(net, "name");
+        children(net, "node")
+            .map(move |node| format!("{} pin {} is on {name}", field(node, "ref"), field(node, "pin")))
     });
     parts.chain(nets).collect()
 }

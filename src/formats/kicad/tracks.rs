@@ -7,6 +7,7 @@ use crate::electronics::drawing::{Point, Rect, point};
 pub struct Tracks {
     /// The ends of the straight tracks on the front and on the back, from the board's top left corner.
     pub ends: [Vec<[Point; 2]>; 2],
+    pub size: Point,
     pub screw_holes: usize,
 }
 
@@ -19,7 +20,7 @@ pub fn read(text: &str) -> Option<Tracks> {
         .flat_map(|kind| children(&board, kind))
         .filter(|line| is_on(line, "Edge.Cuts"));
     let edges: Vec<[Point; 2]> = edges.map(ends).collect::<Option<_>>()?;
-    let corner = Rect::around(Some(edges.concat()).filter(|points| !points.is_empty())?).min;
+    let Rect { min: corner, max } = Rect::around(Some(edges.concat()).filter(|points| !points.is_empty())?);
     let [front, back] = ["F.Cu", "B.Cu"].map(|layer| {
         let segments = children(&board, "segment").filter(|segment| is_on(segment, layer));
         segments.map(|segment| Some(ends(segment)?.map(|end| end - corner))).collect::<Option<Vec<_>>>()
@@ -27,6 +28,7 @@ pub fn read(text: &str) -> Option<Tracks> {
     let pads = children(&board, "footprint").flat_map(|footprint| children(footprint, "pad"));
     Some(Tracks {
         ends: [front?, back?],
+        size: max - corner,
         screw_holes: pads.filter(|pad| word(pad, 2) == "np_thru_hole").count(),
     })
 }

@@ -44,6 +44,7 @@ pub struct Reading {
 
 /// A table in any of the formats, which are told apart by their content.
 pub fn read(text: &str, choices: Choices, warnings: &mut Vec<String>) -> Result<Reading> {
+    let mut is_sheet = false;
     let listing = if pla::recognise(text) {
         pla::read(text, choices.edition, warnings)?
     } else if truth::recognise(text) {
@@ -51,25 +52,34 @@ pub fn read(text: &str, choices: Choices, warnings: &mut Vec<String>) -> Result<
     } else if logisim::recognise(text) {
         logisim::read(text, choices.unlisted, warnings)?
     } else {
+        is_sheet = true;
         sheet::read(text, choices, warnings)?
     };
     let reading = listing.finish(choices)?;
-    warnings.extend(never_low(&reading.named));
+    // In a spreadsheet, a dash often stands for off. The other formats say what theirs means.
+    if is_sheet && choices.unlisted != Some(Unlisted::Any) {
+        choices.edition.refuse(never_low(&reading.named))?;
+    } else {
+        warnings.extend(never_low(&reading.named));
+    }
     Ok(reading)
 }
 
-/// A warning of the outputs that are 1 or a don't-care everywhere, so that a ROM holds nothing but ones.
+/// A complaint of the outputs that are 1 in some rows and a don't-care in the rest, so that a ROM holds nothing but ones.
+/// Whole rows of don't-cares are taken as they are written, unless the table has no 0 at all.
 fn never_low(named: &NamedTable) -> Option<String> {
     let rows = &named.table.rows;
     let ever_low = rows.iter().fold(0, |low, row| low | row.zeros);
-    let always_high = rows.iter().map(|row: &Answer| row.ones).fold(u128::MAX, |high, ones| high & ones);
+    let ever_high = rows.iter().fold(0, |high, row| high | row.ones);
+    let telling = rows.iter().filter(|&&row| ever_low == 0 || row != Answer::ANY);
+    let always_high = telling.fold(u128::MAX, |high, row| high & row.ones);
     let outputs = named.outputs.iter().enumerate().rev();
-    let names = outputs.filter(|(place, _)| (ever_low | always_high) >> place & 1 == 0);
+    let names = outputs.filter(|(place, _)| (ever_low | always_high | !ever_high) >> place & 1 == 0);
     let names = names.map(|(_, name)| excerpt(name)).join(", ");
     (!names.is_empty()).then(|| {
         format!(
             "these outputs are never 0, so a ROM holds them at 1: {names}. An x or a - is a don't-care; where a line \
-             must be off, write 0, or give --unlisted 0 for the rows that are left out"
+             must be off, write 0, and if they really do not matter, give --unlisted any"
         )
     })
 }

@@ -64,6 +64,10 @@ fn spelling<'a>(name: &'a str, all: &[String]) -> (&'a str, Polarity) {
         ["", "_bar"],
         ["", "_not"],
     ];
+    const IN_WORDS: [&str; 5] = ["(active low)", "(active-low)", "(low)", " active low", "_active_low"];
+    /// A combining overline or macron, and the capitals that come with a macron.
+    const OVERLINED: [char; 7] = ['\u{305}', '\u{304}', 'Ā', 'Ē', 'Ī', 'Ō', 'Ū'];
+    const UNCLEAR: [[&str; 2]; 5] = [["_", ""], ["-", ""], ["", " low"], ["", ".l"], ["", "-l"]];
     if let Some(stem) = name.strip_prefix('+') {
         return (stem, Polarity::High);
     }
@@ -73,9 +77,15 @@ fn spelling<'a>(name: &'a str, all: &[String]) -> (&'a str, Polarity) {
         name.strip_prefix('n').filter(|stem| stem.starts_with(|first: char| first.is_ascii_uppercase()));
     let trailing =
         name.strip_suffix('n').filter(|stem| stem.len() > 1 && stem.chars().rev().take(2).all(is_capital));
-    let overlined = name.contains('\u{305}').then_some(name);
-    if let Some(stem) = clear.or(leading).or(trailing).or(overlined) {
+    let overlined = name.contains(OVERLINED).then_some(name);
+    let capital_stem = |stem: &&str| stem.chars().all(is_capital) && !stem.is_empty();
+    let worded = name.strip_prefix("not").or(name.strip_suffix("bar")).filter(capital_stem);
+    let spelt_out = IN_WORDS.iter().find_map(|words| strip_in_any_case(name, "", words)).map(str::trim_end);
+    if let Some(stem) = clear.or(leading).or(trailing).or(overlined).or(worded).or(spelt_out) {
         return (stem, Polarity::Low);
+    }
+    if let Some(stem) = UNCLEAR.iter().find_map(|[prefix, suffix]| strip_in_any_case(name, prefix, suffix)) {
+        return (stem, Polarity::Doubtful);
     }
     // These may also tell a low byte from a high one, or register B from register A.
     for (suffix, others) in [("_l", ["_h", "_r"]), ("_b", ["_a", "_c"])] {
@@ -91,8 +101,7 @@ fn spelling<'a>(name: &'a str, all: &[String]) -> (&'a str, Polarity) {
             };
         }
     }
-    let run_together =
-        [["n", ""], ["", "n"], ["", "b"], ["", "bar"], ["_", ""], ["", "_"], ["-", ""], ["", "-"]];
+    let run_together = [["n", ""], ["", "n"], ["", "b"], ["", "bar"], ["", "_"], ["", "-"]];
     let mut stems =
         run_together.iter().filter_map(|[prefix, suffix]| strip_in_any_case(name, prefix, suffix));
     stems
@@ -119,9 +128,9 @@ mod tests {
 
     #[test]
     fn marks_are_read_as_people_write_them() {
-        let low = "/OE ¬OE nOE n_we WE_L RAM_CS_L CSn CS1n RD_B MI_N OE_bar NOT_RD O\u{305}E\u{305} RD/";
-        let high = "HLT EN In RUN next AND SUB LOAD_A LOAD_B PC_L PC_H +OUT_B MIN NMI";
-        let doubtful = "OUT_B MI_L OEN csn NOE CSB WE_";
+        let low = "/OE ¬OE nOE n_we WE_L RAM_CS_L CSn CS1n RD_B MI_N OE_bar NOT_RD O\u{305}E\u{305} RD/ notRD RObar ŌĒ RD(low)";
+        let high = "HLT EN In RUN next AND SUB LOAD_A LOAD_B PC_L PC_H note toolbar +OUT_B MIN NMI";
+        let doubtful = "OUT_B MI_L OEN csn NOE CSB WE_ -RO _AI WE.L";
         for (names, polarity) in
             [(low, Polarity::Low), (high, Polarity::High), (doubtful, Polarity::Doubtful)]
         {

@@ -134,6 +134,9 @@ impl<'a> Parser<'a, '_> {
             let term = if self.peek() == "[" {
                 Term::Select(value, self.selector()?)
             } else if self.accept(".") {
+                if self.ahead(1).is("(") {
+                    return self.unsupported("in place of a method, write a case statement or a function");
+                }
                 Term::Member(value, self.name()?)
             } else if matches!(*value.term, Term::Name(_) | Term::Packaged(..)) && self.accept("(") {
                 Term::Call(value, self.list(")", Self::expression)?)

@@ -11,8 +11,6 @@ use super::{Line, Result, refuse};
 /// Includes and macros may lie within each other so deep.
 const DEEPEST: usize = 64;
 const MOST_TOKENS: usize = 1 << 25;
-/// The macros that tools define to tell themselves apart.
-const TOOL_MACROS: [&str; 4] = ["SYNTHESIS", "YOSYS", "VERILATOR", "__ICARUS__"];
 /// Directives that change nothing in a circuit, each with whether it takes the rest of its line.
 const HARMLESS: [(&str, bool); 9] = [
     ("timescale", true),
@@ -28,10 +26,22 @@ const HARMLESS: [(&str, bool); 9] = [
 
 /// Whose view of the text is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Dialect {
-    /// `SYNTHESIS` is defined, and what follows `translate_off` is left out.
-    Synthesis,
-    Simulation,
+pub struct Dialect {
+    /// Those that the tool defines to tell itself apart.
+    macros: &'static [&'static str],
+    /// A synthesizer leaves out what follows `translate_off`.
+    pub is_synthesis: bool,
+}
+
+impl Dialect {
+    /// The first is the one that is built.
+    pub const ALL: [Self; 5] = [
+        Self { macros: &["SYNTHESIS"], is_synthesis: true },
+        Self { macros: &["SYNTHESIS", "YOSYS"], is_synthesis: true },
+        Self { macros: &[], is_synthesis: false },
+        Self { macros: &["VERILATOR", "verilator"], is_synthesis: false },
+        Self { macros: &["__ICARUS__"], is_synthesis: false },
+    ];
 }
 
 struct Macro<'a> {
@@ -72,8 +82,8 @@ impl<'a> Preprocessor<'a> {
             tokens: Vec::new(),
             parting: None,
         };
-        if dialect == Dialect::Synthesis {
-            this.macros.insert(TOOL_MACROS[0], Rc::new(Macro { parameters: None, body: Vec::new() }));
+        for name in dialect.macros {
+            this.macros.insert(name, Rc::new(Macro { parameters: None, body: Vec::new() }));
         }
         this.expand(tokens(files[0].1, 0).collect(), 0)?;
         if let Some(open) = this.choices.first() {
@@ -108,7 +118,7 @@ impl<'a> Preprocessor<'a> {
             (words.next(), words.next())
         {
             self.parting.get_or_insert(comment.line);
-            self.is_translated = word == "translate_on" || self.dialect == Dialect::Simulation;
+            self.is_translated = word == "translate_on" || !self.dialect.is_synthesis;
         }
     }
 
@@ -154,7 +164,7 @@ impl<'a> Preprocessor<'a> {
 
     fn is_defined(&mut self, line: Line, input: &mut Input<'a>) -> Result<bool> {
         let name = name(line, input)?.text;
-        if TOOL_MACROS.contains(&name) {
+        if Dialect::ALL.iter().any(|dialect| dialect.macros.contains(&name)) {
             self.parting.get_or_insert(line);
         }
         Ok(self.macros.contains_key(name))

@@ -30,7 +30,11 @@ pub fn spec(inner: &Spec, breadboard: &Breadboard) -> Spec {
         graph.outputs = graph.instantiate(core, &inputs);
         graph
     };
-    let pulsed = reference.pulsed.as_ref().map(|core| behind(Edges::UnlessIdle, core));
+    let pulsed = reference.pulsed.as_ref().map(|core| {
+        let mut graph = behind(Edges::UnlessIdle, core);
+        settle_after_edge(&mut graph, &front.sampled(Edges::UnlessIdle), core);
+        graph
+    });
     let outer = Reference { pulsed, ..Reference::new(behind(Edges::InEveryVector, &reference.graph)) };
     let hints = Runs {
         inner: inner.clone(),
@@ -39,6 +43,16 @@ pub fn spec(inner: &Spec, breadboard: &Breadboard) -> Spec {
         inverted: breadboard.inverted.clone(),
     };
     Spec::new(breadboard.interface.clone(), Behaviour::Reference(Arc::new(outer))).with_hints(hints)
+}
+
+/// The edge itself may release a reset, and the core sees that before the pins next change. `graph` has the registers
+/// of `front` and then those of `core`, whose last input keeps its clock low.
+fn settle_after_edge(graph: &mut Graph, front: &Graph, core: &Graph) {
+    let next = graph.registers.iter().map(|register| register.next).collect_vec();
+    let (front_next, core_next) = next.split_at(front.registers.len());
+    let released = graph.embed_cone(front, &[graph.inputs(), front_next].concat(), &front.outputs);
+    let sinks = graph.embed(core, &[&released[..], &[Literal::TRUE], core_next].concat());
+    graph.set_next(front.registers.len(), &sinks[core.outputs.len()..]);
 }
 
 /// From the pins to the inputs of a circuit that has the ports `inner`.

@@ -7,7 +7,7 @@ use super::project::{HELD_HIGH, Pin, Project, Pull, read_pcf};
 use super::{BITSTREAM, GATE, Io, PIN_PAGE, Record, Surround};
 use crate::base::Result;
 use crate::formats::verilog;
-use crate::hdl::Clock;
+use crate::hdl::{Clock, Depth};
 use crate::logic::Graph;
 use crate::targets::{Folder, Level, Unit};
 use crate::tools::files::{read_bytes, read_text};
@@ -57,7 +57,7 @@ pub fn device(record: &Record, folder: &Folder, unit: &Unit, level: Level) -> Re
     let task = surround.task(unit, board);
     let mut model = Model::new(source, &judged, interface);
     model.optimised |= !matches!(task, Task::Meet(_));
-    let mut dut = Dut::new(Form::Verilog(model), task);
+    let mut dut = Dut::new(Form::Verilog(Box::new(model)), task);
     if record.io != Io::Pins {
         dut.core = Some((Graph::of(&unit.circuit), unit.spec.clone()));
     }
@@ -122,7 +122,7 @@ fn check_pin_page(placed: &[Pin], project: &Project, folder: &Folder, file: Stri
 /// Verilog that cannot be read at all is left for the judge to tell of.
 fn check_held_high(source: &Source, project: &Project) -> Result<()> {
     let clock = Clock::Expected(project.interface.clock.as_deref());
-    let Ok(module) = source.module(Some(&project.top), clock) else { return Ok(()) };
+    let Ok(module) = source.module(Some(&project.top), clock, Depth::Outline) else { return Ok(()) };
     let held = project.interface.output_bits()..project.whole_interface.output_bits();
     let graph = module.ordered_as(&project.whole_interface).map(|module| module.graph);
     if graph.is_some_and(|graph| graph.outputs[held].iter().all(|output| output.value() == Some(true))) {

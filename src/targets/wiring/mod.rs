@@ -267,8 +267,13 @@ pub fn on_the_bench(
     let bench =
         Bench::new(&Assembly { netlist, analysis: &analysis, panel, images: &images }, &spec.interface)?;
     let mut dut = Dut::new(Form::Board(Box::new(bench)), Task::Meet(spec));
-    dut.lesser_fault = differing_format(folder.path, &unit.name, &chips, &images)
-        .or(agreement::contradiction(&record.read_wire_list(folder.path)?, folder, &unit.name, verb)?);
+    dut.lesser_fault =
+        differing_format(folder.path, &unit.name, &chips, &images).or(agreement::contradiction(
+            &record.read_wire_list(folder.path)?.with_plain_names(),
+            folder,
+            &unit.name,
+            verb,
+        )?);
     tell_of_checks(&analysis, &mut dut.findings);
     Ok(dut)
 }

@@ -132,7 +132,11 @@ fn tables(assembly: &Assembly) -> Vec<(String, Arc<Table>)> {
 /// The board as gates, in the state in which its power-on reset leaves it.
 fn read_back(assembly: &Assembly, interface: &Interface) -> Result<super::Netlist> {
     let Model { source, top, .. } = Writer::new(assembly, interface, false).model()?;
-    let input = hdl::Input { files: &[(&source.origin, &source.text)], tables: &tables(assembly) };
+    let input = hdl::Input {
+        depth: hdl::Depth::Full,
+        files: &[(&source.origin, &source.text)],
+        tables: &tables(assembly),
+    };
     let module = hdl::read(input, Some(&top), Clock::Expected(interface.clock.as_deref()))?;
     let chip_of = |site: &Site| site.signal.split('.').next().unwrap_or_default().to_owned();
     match module.flaws.first() {

@@ -24,15 +24,15 @@ use crate::base::{Result, require};
 const PIECE_BYTES: usize = 1 << 20;
 
 pub fn read(text: &str, choices: Choices, warnings: &mut Vec<String>) -> Result<Listing> {
-    let header = rows::find_header(text)?;
+    let header = rows::find_header(text, choices.edition)?;
     let line = header.row.line;
+    choices.edition.refuse(header.rival_line.map(|rival| {
+format!("line {rival} or line {line} could be the header; correct line {line} if it is a row, or start line {rival} with #")
+}))?;
     let columns = Columns::new(&header.row.cells, choices).map_err(|failure| failure.on_line(line))?;
     let mut listing = Listing::new(columns::names(&columns.inputs), columns::names(&columns.outputs))
         .map_err(|failure| failure.on_line(line))?;
     let bodies = read_bodies(text, &header, &columns)?;
-    choices.edition.refuse(header.rival_line.map(|rival| {
-format!("line {rival} or line {line} could be the header; correct line {line} if it is a row, or start line {rival} with #")
-}))?;
     choices.edition.refuse(doubts(&header, &columns, &bodies).into_iter().next())?;
     if columns.outputs.iter().any(Column::is_list) || bodies.iter().any(|body| body.has_lists) {
         listing.implied = Some(Unlisted::Off);

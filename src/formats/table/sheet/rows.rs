@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::cell::{alternatives, is_comment, value};
-use crate::base::{Result, invalid};
+use crate::base::{Edition, Result, invalid};
 
 /// The header must be among so many first rows.
 const PREAMBLE: usize = 50;
@@ -66,6 +66,18 @@ impl Row {
         self.cells.iter().positions(|cell| !is_gap(cell)).collect()
     }
 
+    /// Whether it could be the header of a row below it: it names each cell of that, and parts inputs from outputs there.
+    /// A title over each group of columns repeats itself, as a header cannot.
+    fn could_head(&self, below: &Self) -> bool {
+        let (own, other) = (self.shape(), below.shape());
+        let first_gap = |shape: &[usize]| {
+            shape.iter().tuple_windows().find(|&(&left, &right)| right > left + 1).map(|(&left, _)| left)
+        };
+        self.filled().all_unique()
+            && other.iter().all(|place| own.contains(place))
+            && (own == other || first_gap(&own).is_some() && first_gap(&other).is_some())
+    }
+
     fn is_all_values(&self) -> bool {
         self.filled().all(is_value)
     }
@@ -78,12 +90,14 @@ impl Row {
         numbers > 0 && values > 0 && 2 * numbers.max(values) >= self.filled().count()
     }
 
+    fn has_number(&self) -> bool {
+        self.filled().any(|cell| cell.starts_with(|c: char| c.is_ascii_digit()) && is_value(cell))
+    }
+
     /// Whether it could be a row of values that were mistyped, as with the letter O for 0.
     fn is_suspect(&self) -> bool {
-        let has_number =
-            self.filled().any(|cell| cell.starts_with(|c: char| c.is_ascii_digit()) && is_value(cell));
         let has_only_look_alikes = self.filled().all(|cell| cell.chars().all(|c| "OoIilLHhxX-".contains(c)));
-        has_number || has_only_look_alikes || !self.filled().all_unique()
+        self.has_number() || has_only_look_alikes || !self.filled().all_unique()
     }
 }
 
@@ -93,23 +107,30 @@ fn is_value(cell: &str) -> bool {
 }
 
 /// The header, under the delimiter that gives it and the row below it the most cells.
-pub fn find_header(text: &str) -> Result<Header> {
-    let headers = b",;\t".iter().filter_map(|&delimiter| header(text, delimiter));
+pub fn find_header(text: &str, edition: Edition) -> Result<Header> {
+    let headers = b",;\t".iter().filter_map(|&delimiter| header(text, delimiter, edition));
     let best = headers.max_by_key(|Header { row, delimiter, .. }| {
         let below = rows(&text[row.end..], *delimiter).next();
         (below.map(|below| below.cells.len().min(row.cells.len())), row.cells.len())
     });
-    best.ok_or_else(|| {
-let mut lines = (1usize..).zip(text.lines()).take(PREAMBLE);
-if let Some((number, _)) = lines.find(|(_, line)| line.trim_start_matches('"').starts_with('#') && line.contains([',', ';', '\t'])) {
-return invalid!("line {number} starts with #, which makes it a comment, so there is no header row; for a line that is active low, start its title with /");
-}
-invalid!("there is no header row that names the columns, such as a,b,,sum; nor is this a PLA, .truth or Logisim file")
-    })
+    let is_hashed =
+        |line: &str| line.trim_start_matches('"').starts_with('#') && line.contains([',', ';', '\t']);
+    let above = best.as_ref().map_or(PREAMBLE, |header| header.row.line);
+    let hashed = text.lines().take(above).position(is_hashed).map(|index| index + 1);
+    match (best, hashed) {
+        (Some(header), None) => Ok(header),
+        (Some(header), _) if edition == Edition::First || !header.row.has_number() => Ok(header),
+        (_, Some(line)) => Err(invalid!(
+            "line {line} starts with #, which makes it a comment, so there is no header row; for a line that is active low, start its title with /, and move a column of notes to the right"
+        )),
+        (None, None) => Err(invalid!(
+            "there is no header row that names the columns, such as a,b,,sum; nor is this a PLA, .truth or Logisim file"
+        )),
+    }
 }
 
 /// The last row of names before the values begin.
-fn header(text: &str, delimiter: u8) -> Option<Header> {
+fn header(text: &str, delimiter: u8, edition: Edition) -> Option<Header> {
     let mut above: Vec<Row> = Vec::new();
     for row in rows(text, delimiter).take(PREAMBLE).filter(|row| row.filled().count() > 1) {
         if row.is_all_values() || row.is_mostly_values() && !above.is_empty() {
@@ -118,11 +139,20 @@ fn header(text: &str, delimiter: u8) -> Option<Header> {
         above.push(row);
     }
     let mut row = above.pop()?;
-    while let Some(earlier) = above.pop_if(|earlier| earlier.shape() == row.shape() && row.is_suspect()) {
-        row = earlier;
+    let is_data = |earlier: &Row, row: &Row| {
+        earlier.shape() == row.shape() && row.is_suspect()
+            || edition == Edition::Present
+                && earlier.could_head(row)
+                && (row.is_suspect() || row.filled().any(is_value))
+    };
+    // The first row of microcode need not name each line that a later one does, so any row above may be the header.
+    while let Some(place) = above
+        .iter()
+        .rposition(|earlier| is_data(earlier, &row))
+        .filter(|&place| edition == Edition::Present || place + 1 == above.len())
+    {
+        row = above.drain(place..).next()?;
     }
-    // A title over each group of columns repeats itself, as a header cannot.
-    let rival =
-        above.last().filter(|earlier| earlier.shape() == row.shape() && earlier.filled().all_unique());
+    let rival = above.iter().rfind(|earlier| earlier.could_head(&row));
     Some(Header { rival_line: rival.map(|rival| rival.line), row, delimiter })
 }
