@@ -21,31 +21,18 @@ fn tables_give_these_bytes_and_these_warnings() {
     let lab = lab();
     let (off, on) = (0xFE, 0xFF);
     for (arguments, bytes, warning) in [
-        ("digital-primes.csv", &[on; 8][..], "--unlisted 0"),
+        ("digital-primes.csv --unlisted any", &[on; 8][..], "never 0"),
         ("digital-primes.csv --unlisted 0", &[off, off, off, on, on, on, off, on], ""),
         ("digital-primes-2.csv --unlisted 0", &[0xFC, 0xFD, 0xFE, 0xFF], "the 1 wins"),
-        (
-            "row-typed-twice.csv",
-            &[off, off, on, on],
-            "1 of 4 addresses are unlisted, the first being 0x2 (a=1 b=0)",
-        ),
+        ("row-typed-twice.csv --unlisted any", &[off, off, on, on], ""),
         ("row-typed-twice.csv --unlisted off", &[off, off, off, on], ""),
         ("row-typed-twice.csv --unlisted 1", &[off, off, on, on], ""),
-        ("dash-is-off.csv", &[on; 4], "never 0, so a ROM holds them at 1: \"HLT\", \"MI\", \"RO\""),
-        ("hash-signal.csv", &[0xFF, 0xFD, 0xFE, 0xFC], "column 5 (\"#OE\") holds bits, but is skipped"),
-        ("binary-without-zeros.csv", &[0, 1, 10, 11], "read as decimal"),
-        ("ascending-pins.csv", &[0xFC, 0xFC, 0xFE, 0xFC], "A1 is on A0 (pin 10)"),
-        (
-            "ascending-pins.csv --address-order 1,0 --data-order 1,0,2,3,4,5,6,7",
-            &[0xFC, 0xFD, 0xFC, 0xFC],
-            "",
-        ),
+        ("ascending-pins.csv", &[0xFC, 0xFD, 0xFC, 0xFC], ""),
         ("verilog-literals.csv --unlisted 0", &[0xFA, 0xF3, 0xF0, 0xF0], ""),
         ("logisim-table.txt", &[off, off, off, off, on, on, off, off], ""),
         ("opo-phase.pla", &[0xFE, 0xFE, 0xFE, 0xFD], ""),
         ("title.pla", &[off, on, off, off], ""),
         ("short-ob.pla", &[0xFC, 0xFE, 0xFC, 0xFC], ".ob names only 1 of 2"),
-        ("cut-short.pla", &[off, on, off, off], ".p says 3 terms, but there are 1"),
     ] {
         let (report, image) = burn(&lab, arguments, bytes.len());
         assert_eq!(image, bytes, "{arguments}");
@@ -55,6 +42,16 @@ fn tables_give_these_bytes_and_these_warnings() {
             warning.is_empty() || warnings.iter().any(|said| said.as_str().unwrap().contains(warning)),
             "{warnings:?}"
         );
+    }
+    for (file, words) in [
+        ("digital-primes.csv", "--unlisted 0"),
+        ("row-typed-twice.csv", "1 of 4 addresses are unlisted, the first being 0x2 (a=1 b=0)"),
+        ("dash-is-off.csv", "never 0, so a ROM holds them at 1: \"HLT\", \"MI\", \"RO\""),
+        ("hash-signal.csv", "column 5 (\"#OE\") holds bits"),
+        ("binary-without-zeros.csv", "might be two or ten"),
+        ("cut-short.pla", ".p says 3 terms, but there are 1"),
+    ] {
+        lab.says(2, &format!("table rom {file}"), words);
     }
     lab.says(2, "table rom digital-primes-2.csv", "--unlisted 0");
     lab.says(2, "table rom row-typed-twice.csv --unlisted error", "the first being 0x2");
@@ -70,7 +67,7 @@ fn unlisted_microcode_need_not_halt_the_cpu() {
         (unlisted, lab.bytes("out/table-1.bin"), lab.bytes("out/table-0.bin"))
     };
     let halts = |high: &[u8]| high[..512].iter().filter(|&&byte| byte >= 0x80).count();
-    let (unlisted, high, _) = words("microcode-unlisted-rows-halt.csv");
+    let (unlisted, high, _) = words("microcode-unlisted-rows-halt.csv --unlisted any");
     assert_eq!((unlisted, halts(&high)), (json!(366), 370));
     let (_, high, low) = words("microcode-unlisted-rows-halt.csv --unlisted off");
     assert_eq!((halts(&high), high[7], low[7]), (4, 0b0111_1111, 0b1010_0111));
@@ -105,10 +102,14 @@ fn dumps_are_read_and_only_what_they_hold_is_judged() {
         ("examples/seven_segment.csv", "logisim-v2-16.txt", "b0", "b1"),
         ("examples/seven_segment.csv", "serial-dump.txt", "0f0:  fe", "0f0:  fc"),
         ("wide.csv", "logisim-16-bit.txt", "1408", "1508"),
-        ("four-bytes.csv", "one-digit.mem", "5", "6"),
+        ("four-bytes.csv --unlisted any", "one-digit.mem", "5", "6"),
     ] {
         let said = lab.ends(0, &format!("table audit {table} {dump}"));
-        assert_eq!(said.contains("only the mirrored copies are absent"), table != "four-bytes.csv", "{said}");
+        assert_eq!(
+            said.contains("only the mirrored copies are absent"),
+            !table.starts_with("four-bytes"),
+            "{said}"
+        );
         lab.edit(dump, old, new);
         assert_eq!(lab.json(1, &format!("table audit {table} {dump}"))["wrong_bytes"], 1, "{dump}");
     }

@@ -19,13 +19,13 @@ fn bitstreams_are_played_over_the_uart_and_their_shells_are_clean() {
 
 #[test]
 fn a_planted_fault_in_each_shell_is_caught() {
-    let lab = Lab::new();
     for (design, options, old, new) in [
         ("tictactoe", "", "else if (legal)", "else if (chosen != 0)"),
         ("ca", "--width 16", "8'd255", "8'd254"),
         ("tetris", "--size 2x4", "letter - \"a\"", "letter - \"b\""),
         ("table", "examples/seven_segment.csv", "CYCLES(104)", "CYCLES(116)"),
     ] {
+        let lab = Lab::new();
         lab.ends(0, &format!("{design} fpga --board icestick {options} -o ."));
         lab.edit(&format!("{design}.v"), old, new);
         lab.says(1, &format!("{design} verify --from . --level rtl"), "FAILED");

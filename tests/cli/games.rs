@@ -116,12 +116,12 @@ fn a_sample_does_not_pass_an_edited_image() {
     };
     for verb in ["rom", "wiring"] {
         lab.ends(0, &format!("game {verb} mine.toml --chip 27C512 -o {verb}"));
-        lab.says(0, &format!("game verify --from {verb}"), "sampled");
+        lab.says(0, &format!("game verify --from {verb}"), "were tested, and not proved");
         edit(verb);
-        lab.says(1, &format!("game verify --from {verb}"), "may miss what was changed in game-0.bin");
+        lab.says(4, &format!("game verify --from {verb}"), "may miss what was changed in game-0.bin");
     }
     lab.ends(0, "game pcb --from wiring -o pcb");
-    lab.says(1, "game verify --from pcb", "may miss what was changed in game-0.bin");
+    lab.says(4, "game verify --from pcb", "may miss what was changed in game-0.bin");
 }
 
 #[test]

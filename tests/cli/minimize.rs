@@ -56,7 +56,7 @@ fn the_seven_segment_decoder_is_small_and_equal_in_every_format() {
     }
     lab.edit("table.blif", "1 1\n", "0 1\n");
     assert!(!is_equivalent(&lab, "table.blif"));
-    lab.says(1, "table verify --from .", "table.blif has changed");
+    lab.says(4, "table verify --from .", "edited in table.blif");
 }
 
 #[test]

@@ -68,8 +68,9 @@ fn state_machines_pass_on_every_target() {
         lab.tool("iverilog -o tb out/verilog.v out/verilog_tb.v");
         assert!(lab.tool("vvp tb").contains("PASS"));
     }
-    lab.says(0, "verilog wiring counter.v", "the input rst_ni is added");
-    lab.says(0, "verilog wiring mealy.v", "asynchronous reset");
+    for file in ["counter.v", "mealy.v"] {
+        lab.says(0, &format!("verilog wiring {file}"), "74HCT273");
+    }
 }
 
 #[test]
@@ -97,27 +98,25 @@ fn a_counter_with_no_start_is_not_all_dont_cares() {
 #[test]
 fn what_cannot_be_built_is_refused_by_name_and_line() {
     let lab = Lab::new();
-    for (code, ports, body, words) in [
-        (2, "", "always @* if (a) y = b;", "y (line 2) is a latch"),
+    for (ports, body, words) in [
+        ("", "always @* if (a) y = b;", "y (line 2) is a latch"),
         (
-            2,
             "",
             "reg q; always @(posedge a) q <= !q;\nalways @(posedge b) y <= q;",
             "there may be only one clock",
         ),
-        (2, ",\ninout bus", "always @* y = bus;", "bus (line 2) is an inout"),
-        (2, "", "always @* y = a ? b : 1'bz;", "(line 2) is given a z"),
-        (2, "", "wire typo; always @* y = typo;", "has no driver"),
-        (2, "", "always @* y = ;", "m.v:2"),
+        (",\ninout bus", "always @* y = bus;", "bus (line 2) is an inout"),
+        ("", "always @* y = a ? b : 1'bz;", "(line 2) is given a z"),
+        ("", "wire typo; always @* y = typo;", "has no driver"),
+        ("", "always @* y = ;", "m.v: line 2"),
         (
-            1,
             "",
             "`ifdef SYNTHESIS\nalways @* y = a;\n`else\nalways @* y = b;\n`endif",
-            "read different circuits",
+            "gives simulators and synthesizers different circuits",
         ),
     ] {
         lab.write("m.v", format!("module m(input a, input b, output reg y{ports});\n{body}\nendmodule\n"));
-        lab.says(code, "verilog rom m.v -o out", words);
+        lab.says(2, "verilog rom m.v -o out", words);
         assert!(!lab.path("out").exists());
     }
 }
@@ -129,14 +128,14 @@ fn an_array_may_be_filled_by_hand_and_common_slips_are_named() {
         ("always @* case (a) 2'b1?: y = 1; default: y = 2; endcase", 2, "use casez"),
         (
             "always @* case (a) 00: y = 0; 01: y = 1; 10: y = 2; default: y = 3; endcase",
-            0,
-            "line 2: a case label is wider",
+            2,
+            "is a decimal too large",
         ),
-        ("assign typo = a; always @* y = typo;", 0, "line 2: a name is used that was never declared"),
+        ("assign typo = a; always @* y = typo;", 2, "typo (line 2) was never declared"),
         (
             "reg [1:0] t[0:3]; initial begin t[0] = 2; t[1] = 0; t[2] = 1; end always @* y = t[a];",
             0,
-            "some words of t are given no value",
+            "gives x in 2 bits",
         ),
     ] {
         lab.write("m.v", format!("module m(input [1:0] a, output reg [1:0] y);\n{body}\nendmodule"));

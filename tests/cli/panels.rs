@@ -55,7 +55,7 @@ fn the_hall_panel_passes_and_a_fault_in_each_of_its_parts_is_caught() {
         ("HS3", ["GND", "OUT"], "HS3 pin 2 (GND) must go to GND"),
         ("LM339", ["1+", "1-"], "expected: no move"),
         ("LM339", ["2-", "4-"], "FAILED"),
-        ("74HCT163", ["CEP", "D0"], "the wheel does not spin"),
+        ("74HCT163", ["CEP", "D3"], "the wheel does not spin"),
         ("74HCT163", ["Q0", "Q1"], "the wheel at 1"),
     ] {
         lab.swap_wires(part, pins);
@@ -65,7 +65,7 @@ fn the_hall_panel_passes_and_a_fault_in_each_of_its_parts_is_caught() {
     for (part, net, value, words) in [
         ("resistor 15k", "THRESHOLD", Some("resistor 11k"), "may be low or high with nothing on HS1"),
         ("capacitor", "WHEEL_RC", None, "loop"),
-        ("capacitor", "WHEEL_RC", Some("capacitor 100uF"), "the wheel does not spin"),
+        ("capacitor", "WHEEL_RC", Some("capacitor 10uF"), "the wheel does not spin"),
         ("1N4148", "TONE_RC", None, "the sounder does not sound just when"),
     ] {
         let said = with_part(&lab, &part_on(&lab, part, net), value);

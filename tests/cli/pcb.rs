@@ -167,7 +167,8 @@ fn a_dropped_via_and_other_faults_of_the_drill_and_the_mask_are_found() {
     assert_located(&with_edit(&lab, &layers, 1, "-PTH.drl", [pin, ""]), "no plated hole for", place(pin));
     assert_located(&with_edit(&lab, &layers, 1, ".gbs", [&flash, ""]), "solder mask covers", place(pin));
     assert_located(&with_edit(&lab, &layers, 1, ".gbl", [&flash, ""]), "ring of copper", place(pin));
-    let (from, _, _) = long_tracks(&layers[".gtl"])[0];
+    let (from, to, _) = long_tracks(&layers[".gtl"])[0];
+    let bare = format!("%ADD99C,1.000000*%D99*{}M02", line(from, to));
     let screw = format!("X{:.3}Y-{:.3}\nM30", from[0], from[1]);
     let slot = line(from, [from[0], 0.0]) + &line([from[0], 0.0], from) + "M02";
     for (code, ending, edit, words) in [
@@ -175,6 +176,7 @@ fn a_dropped_via_and_other_faults_of_the_drill_and_the_mask_are_found() {
         (1, "-PTH.drl", ["T3C1.000", "T3C0.800"], "the diameter of a pin's hole"),
         (1, "-PTH.drl", [pin, &format!("{pin}\n{pin}")], "between two holes"),
         (1, "-PTH.drl", ["FileFunction,Plated", "FileFunction,NonPlated"], "no plated hole"),
+        (1, "-NPTH.drl", ["C3.200", "C0.500"], "0 of the board's 4 screw holes"),
         (1, "-NPTH.drl", ["M30", &screw], "an unplated hole"),
         (1, ".gtl", ["C,0.250000", "C,0.120000"], "the width of a track is 0.12 mm"),
         (1, ".gtl", ["M02", "X-5000000Y0D03*M02"], "outside the board"),
@@ -183,6 +185,7 @@ fn a_dropped_via_and_other_faults_of_the_drill_and_the_mask_are_found() {
         (2, ".gtl", ["M02", "%LPC*%X0Y0D03*M02"], "cannot be checked"),
         (1, "-PTH.drl", ["T2C", "; #@! TA.AperFunction,NonPlated,NPTH\nT2C"], "no plated hole"),
         (1, ".gts", ["C,1.700000", "C,0.850000"], "solder mask covers"),
+        (1, ".gts", ["M02", &bare], "leaves copper bare"),
         (2, ".gtl", ["Copper,L1,Top", "Legend,Top"], "describes itself otherwise"),
         (2, ".gtl", ["%LPD", "%TF.FilePolarity,Negative*%%LPD"], "describes itself otherwise"),
         (2, ".gm1", ["M02", "X9000000Y-9000000D03*M02"], "more than lines"),
@@ -199,10 +202,14 @@ fn a_dropped_via_and_other_faults_of_the_drill_and_the_mask_are_found() {
         rezip(&lab, ZIP, &more);
         lab.says(code, VERIFY, words);
     }
-    let mut fewer = layers.clone();
-    fewer.remove(".gbl");
-    rezip(&lab, ZIP, &fewer);
-    lab.says(1, VERIFY, "one back copper layer");
+    for (ending, words) in
+        [(".gbl", "one back copper layer"), ("-NPTH.drl", "0 of the board's 4 screw holes")]
+    {
+        let mut fewer = layers.clone();
+        fewer.remove(ending);
+        rezip(&lab, ZIP, &fewer);
+        lab.says(1, VERIFY, words);
+    }
     lab.write(ZIP, "PK");
     lab.says(2, VERIFY, "no whole zip");
 }
@@ -227,15 +234,15 @@ fn an_edited_wire_list_is_laid_out_as_it_is() {
             .map(|[net, pin]| [net, "R99", "resistor 47k", pin, pin].map(String::from).into()),
     );
     lab.write_rows("wiring.csv", &rows);
-    lab.says(0, "ca pcb --from . -o edited", "only verify tells");
+    lab.says(0, "ca pcb --from . -o edited", "verify tells whether");
     assert!(lab.text("edited/schematic.svg").contains(">R99<"));
     assert!(lab.text("edited/ca.kicad_pcb").contains("/MY_CLOCK_1"));
     lab.says(0, "ca verify --from edited", "PASSED");
     lab.says(2, "ca pcb --from . --style gates -o other", "other options");
-    lab.swap_wires("74HCT574", ["D0", "D1"]);
+    lab.swap_wires("74HCT273", ["D0", "D1"]);
     lab.ends(0, "ca pcb --from . -o edited");
     lab.ends(1, "ca verify --from edited");
-    lab.swap_wires("74HCT574", ["VCC", "GND"]);
+    lab.swap_wires("74HCT273", ["VCC", "GND"]);
     lab.says(1, "ca pcb --from . -o other", "must go to");
     assert!(!lab.path("other").exists());
 }

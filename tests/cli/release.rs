@@ -135,6 +135,25 @@ fn the_folders_that_it_wrote_still_pass_and_can_be_written_again() {
     lab.ends(0, "tetris wiring --variant periodic -o folders/tetris-classic");
 }
 
+/// These were made by 59384bf, from the examples and from the files in `tests/faults/`.
+#[test]
+fn the_folders_of_the_second_release_mean_what_they_meant() {
+    let lab = Lab::new();
+    std::fs::copy(Path::new(ROOT).join("tests/release/folders-59384bf.tar.xz"), lab.path("all.tar.xz"))
+        .unwrap();
+    lab.tool("tar -xf all.tar.xz");
+    let folders = lab.tool("ls folders");
+    assert_eq!(folders.lines().count(), 15);
+    for folder in folders.lines() {
+        let design = folder.split('-').next().unwrap();
+        lab.says(0, &format!("{design} verify --from folders/{folder}"), "PASSED");
+    }
+    lab.says(1, "verilog verify --from wrong/verilog-nop", "got:      load=1 write=1 halt=1");
+    lab.says(1, "verilog verify --from wrong/verilog-reset", "even between two edges");
+    lab.ends(0, "table pcb --from folders/table-marks -o board");
+    lab.says(0, "table verify --from board", "PASSED");
+}
+
 fn is_value<T: Clone + Debug + Send + Sync + Unpin + std::panic::UnwindSafe>() {}
 
 fn is_choice<T>()

@@ -16,7 +16,7 @@ fn a_folder_is_checked_by_its_own_copy_or_by_the_file_given() {
     let lab = Lab::new();
     lab.ends(0, "table build examples/seven_segment.csv -o out");
     lab.edit("examples/seven_segment.csv", "7,,1,1,1,0,0,0,0", "7,,1,1,1,0,0,1,0");
-    lab.ends(0, "table verify --from out");
+    lab.says(4, "table verify --from out", "seven_segment.csv has changed since");
     lab.says(1, "table verify examples/seven_segment.csv --from out", "f should be 1, not 0");
     lab.says(2, "table verify --from out --form logic", "not made with that --form");
     lab.says(2, "table verify --from out --level gate", "use --level rtl");

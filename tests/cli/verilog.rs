@@ -3,7 +3,10 @@ use crate::lab::{Lab, ROOT, printed};
 #[test]
 fn every_design_is_clean_in_verilator_icarus_and_yosys() {
     let lab = Lab::new();
-    lab.write("odd.csv", "wire,\"a \"\"b\"\" */\",data,,a b,A b,out_o,`x\n0,1,x,,1,0,1,1\n1,x,0,,0,1,1,x\n");
+    lab.write(
+        "odd.csv",
+        "wire,\"a \"\"b\"\" */\",data,,a b,A b,out_o,`x\n0,1,x,,1,0,1,1\n1,x,0,,0,1,0,x\nx,x,x,,x,x,x,0\n",
+    );
     lab.write("one.json", "[[0]]");
     let rows = (0..1u32 << 15).map(|n| format!("{n},,{}\n", n * n / 5 % 8));
     lab.write("wide.csv", format!("n[14:0],,y[2:0]\n{}", rows.collect::<String>()));

@@ -78,9 +78,9 @@ fn other_designs_pass_in_both_styles_and_a_wrong_wire_does_not() {
         lab.ends(0, &format!("{options} -o ."));
         lab.ends(0, &format!("{} verify --from .", options.split(' ').next().unwrap()));
     }
-    lab.swap_wires("74HCT574", ["Q0", "Q1"]);
+    lab.swap_wires("74HCT273", ["Q0", "Q1"]);
     lab.says(1, "ca verify --from .", "Cell 0 is wrong");
-    lab.swap_wires("74HCT574", ["Q0", "Q1"]);
+    lab.swap_wires("74HCT273", ["Q0", "Q1"]);
     lab.swap_wires("output header", ["ROW0_OUT", "ROW1_OUT"]);
     lab.says(1, "ca verify --from .", "header disagrees");
 }
@@ -111,7 +111,7 @@ fn another_parser_finds_the_same_nets_in_the_kicad_netlist() {
 #[test]
 fn users_names_stay_text() {
     let lab = Lab::new();
-    lab.write("odd.csv", "<script>,\"=cmd,\"\"x\",vcc,,gnd)\n0,1,0,,1\n1,0,1,,0\n");
+    lab.write("odd.csv", "<script>,\"=cmd,\"\"x\",vcc,,gnd)\n0,1,0,,1\nx,x,x,,0\n");
     lab.ends(0, "table wiring odd.csv -o .");
     assert!(
         lab.text("guide.html").matches("<script").count() == 1 && lab.text("wiring.csv").contains("\nCMD_X,")

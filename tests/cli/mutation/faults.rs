@@ -117,3 +117,15 @@ pub fn in_wiring(_: &Lab, right: &[u8], rng: &mut Rng) -> Vec<u8> {
     }
     rows.iter().map(|row| row.join(",") + "\n").collect::<String>().into()
 }
+
+/// A gate's input on the net of another gate's input.
+pub fn in_gates(_: &Lab, right: &[u8], rng: &mut Rng) -> Vec<u8> {
+    let mut rows: Vec<Vec<&str>> =
+        str::from_utf8(right).unwrap().lines().map(|line| line.split(',').collect()).collect();
+    let is_input = |row: &[&str]| row[4].len() == 2 && row[1].starts_with('U') && !row[4].ends_with('Y');
+    let inputs: Vec<usize> =
+        (1..rows.len()).filter(|&row| is_input(&rows[row]) && !rows[row][0].is_empty()).collect();
+    let [row, other] = [(); 2].map(|()| inputs[rng.usize(..inputs.len())]);
+    rows[row][0] = rows[other][0];
+    rows.iter().map(|row| row.join(",") + "\n").collect::<String>().into()
+}

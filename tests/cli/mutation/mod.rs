@@ -1,9 +1,12 @@
 //! Random single faults in the files of every level. Each must be caught, unless an oracle that shares nothing
-//! with `verify` shows that it changes nothing that is promised.
+//! with `verify` shows that it changes nothing that is promised. Only FAILED is a catch, and not
+//! for want of time.
 
 mod bench;
 mod faults;
 mod icarus;
+mod stale;
+mod yosys;
 
 use fastrand::Rng;
 
@@ -32,7 +35,13 @@ const ARRAY: Module = Module {
 
 const ARRAY_ON_PINS: Module = Module { name: "ca_pins", ..ARRAY };
 
-const SUBJECTS: [Subject; 8] = [
+const WIDE_ARRAY: Module = Module {
+    inputs: &[("rst_ni", 1), ("load_i", 1), ("step_i", 1), ("row_i", 24)],
+    output: ("row_o", 24),
+    ..ARRAY
+};
+
+const SUBJECTS: [Subject; 11] = [
     Subject {
         level: "rtl",
         make: "table build hex.csv --form logic",
@@ -95,11 +104,33 @@ const SUBJECTS: [Subject; 8] = [
         mutate: faults::in_wiring,
         behaviour: bench::lamps,
     },
+    Subject {
+        level: "rtl",
+        make: "ca build --width 24",
+        file: "ca.v",
+        mutate: faults::in_verilog,
+        behaviour: |lab| trace(lab, &WIDE_ARRAY, "out/ca.v"),
+    },
+    Subject {
+        level: "rtl",
+        make: "verilog build wide.v",
+        file: "verilog.v",
+        mutate: faults::in_verilog,
+        behaviour: |lab| yosys::compare(lab, "out/verilog.v"),
+    },
+    Subject {
+        level: "wiring",
+        make: "verilog wiring wide.v --style gates --effort 0",
+        file: "wiring.csv",
+        mutate: faults::in_gates,
+        behaviour: yosys::compare_board,
+    },
 ];
 
 /// `hex.csv` has no don't-care. `wide.csv` fills a 27C64, and cares for six outputs in three rows of four. `plain.toml` has no pin
 /// left for a step button, whose debouncer the oracles' short runs would not reach.
-fn write_tables(lab: &Lab) {
+fn write_sources(lab: &Lab) {
+    lab.write("wide.v", yosys::WIDE);
     let pins = [112, 113, 114, 115, 116, 117, 118, 119, 62, 61, 60].map(|pin| format!("['header', {pin}]"));
     lab.write("plain.toml", format!("extends = 'icestick'\npins = [{}]", pins.join(", ")));
     const SEGMENTS: [u8; 16] = [126, 48, 109, 121, 51, 91, 95, 112, 127, 123, 119, 31, 78, 61, 79, 71];
@@ -130,14 +161,16 @@ fn first_difference(right: &[u8], wrong: &[u8]) -> Option<[String; 2]> {
 
 /// Plants `count` faults in each subject at one of these `levels`, and prints the score.
 fn run(count: usize, levels: &[&str]) {
-    println!("| Level | Made by | Faults | Caught | Harmless |\n|---|---|---|---|---|");
+    println!("| Level | Made by | Faults | Caught | Harmless | Unreadable |\n|---|---|---|---|---|---|");
     for (seed, subject) in (0..).zip(&SUBJECTS).filter(|(_, subject)| levels.contains(&subject.level)) {
         let lab = Lab::new();
         let mut rng = Rng::with_seed(seed);
-        write_tables(&lab);
+        write_sources(&lab);
         lab.ends(0, &format!("{} -o out", subject.make));
-        // The other formats of an image would give every fault in it away.
-        lab.tool("rm -f out/table.hex out/table.srec out/table.mem out/table.logisim");
+        // The files that follow from an image or a wire list would give every fault in it away.
+        lab.tool(
+            "sh -c 'cd out && rm -f *.hex *.srec *.mem *.logisim *.net bom.csv guide.html schematic.svg'",
+        );
         let verify = format!(
             "{} verify --from out --level {}",
             subject.make.split(' ').next().unwrap(),
@@ -147,27 +180,29 @@ fn run(count: usize, levels: &[&str]) {
         let path = format!("out/{}", subject.file);
         let right = lab.bytes(&path);
         let promised = (subject.behaviour)(&lab).expect("the oracle reads the right files");
-        let mut harmless = 0;
+        let (mut caught, mut harmless, mut unreadable) = (0, 0, 0);
         for number in 0..count {
             lab.write(&path, (subject.mutate)(&lab, &right, &mut rng));
-            let output = lab.command(&verify).output().unwrap();
-            let said = String::from_utf8_lossy(&output.stderr);
-            assert!(
-                matches!(output.status.code(), Some(0..=2)),
-                "fault {number} of `{}`: {said}",
-                subject.make
-            );
-            if output.status.success() {
-                assert!(
-                    (subject.behaviour)(&lab).as_ref() == Some(&promised),
-                    "fault {number} of `{}` passed: {:?}",
+            let run = lab.command(&verify).output().unwrap();
+            let said = String::from_utf8_lossy(&[run.stdout, run.stderr].concat()).into_owned();
+            if run.status.code() == Some(1) && !said.contains("time limit") {
+                caught += 1;
+                continue;
+            }
+            match (run.status.code(), (subject.behaviour)(&lab)) {
+                (Some(0 | 2 | 4), Some(behaviour)) if behaviour == promised => harmless += 1,
+                (Some(2), None) => unreadable += 1,
+                _ => panic!(
+                    "fault {number} of `{}` was not caught: {:?}\n{said}",
                     subject.make,
                     first_difference(&right, &lab.bytes(&path))
-                );
-                harmless += 1;
+                ),
             }
         }
-        println!("| {} | `{}` | {count} | {} | {harmless} |", subject.level, subject.make, count - harmless);
+        println!(
+            "| `{}` | `{}` | {count} | {caught} | {harmless} | {unreadable} |",
+            subject.level, subject.make
+        );
     }
 }
 
@@ -193,7 +228,7 @@ fn every_oracle_sees_a_fault() {
     for subject in &SUBJECTS {
         let lab = Lab::new();
         let mut rng = Rng::with_seed(1);
-        write_tables(&lab);
+        write_sources(&lab);
         lab.ends(0, &format!("{} -o out", subject.make));
         let path = format!("out/{}", subject.file);
         let right = lab.bytes(&path);

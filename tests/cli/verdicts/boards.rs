@@ -30,6 +30,9 @@ fn judge_edits(design: &str, options: &str, edits: &[Edit]) {
         let mut rows = right.clone();
         edit(&mut rows);
         lab.write_rows("wiring.csv", &rows);
+        if *code == 0 {
+            lab.ends(0, &format!("{design} wiring --from . -o ."));
+        }
         lab.says(*code, &format!("{design} verify --from ."), words);
     }
 }

@@ -24,30 +24,16 @@ fn every_file_that_is_missing_or_changed_is_listed_beside_the_verdict() {
     lab.ends(0, "table wiring xor.csv -o board");
     assert_eq!(lab.json(0, "table verify --from board")["changed"], json!([]));
     fs::remove_file(lab.path("board/guide.html")).unwrap();
+    lab.says(0, "table verify --from board", "changed since the folder was written: guide.html.");
     lab.edit("board/table.net", "27C64", "27C256");
-    lab.edit("board/wiring.csv", "resistor 1k,1", "resistor 820,1");
-    lab.edit("board/wiring.csv", "resistor 1k,2", "resistor 820,2");
-    assert_eq!(
-        lab.json(0, "table verify --from board")["changed"],
-        json!(["guide.html", "table.net", "wiring.csv"])
-    );
-    lab.says(
-        0,
-        "table verify --from board",
-        "do not show the edit: bom.csv, table.net, schematic.svg, guide.html.\n",
-    );
-    lab.says(
-        0,
-        "table verify --from board",
-        "changed since the folder was written: guide.html, table.net, wiring.csv.",
-    );
+    assert_eq!(lab.json(1, "table verify --from board")["changed"], json!(["guide.html", "table.net"]));
 
     lab.ends(0, "table build xor.csv -o rtl");
     lab.write("rtl/table_tb.v", "");
     fs::remove_file(lab.path("rtl/table.source")).unwrap();
     assert_eq!(lab.json(2, "table verify --from rtl")["changed"], json!(["table.source", "table_tb.v"]));
     assert_eq!(
-        lab.json(0, "table verify xor.csv --from rtl")["changed"],
+        lab.json(4, "table verify xor.csv --from rtl")["changed"],
         json!(["table.source", "table_tb.v"])
     );
 }

@@ -1,6 +1,7 @@
 //! Faults as a careless user would make them, each with its right verdict.
 
 mod boards;
+mod contradictions;
 mod folders;
 mod processes;
 mod verilog;

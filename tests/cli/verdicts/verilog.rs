@@ -27,8 +27,10 @@ fn hidden_state_and_unknown_values_fail_with_their_signal_and_line() {
         ("wire [2:0] row = 3'b110; always @* y = row[in_i];", "With in_i=3, the output out_o is x or z"),
         (
             "`ifdef SYNTHESIS\nalways @* y = 1'b0 & in_i[0];\n`else\nalways @* y = ^in_i;\n`endif",
-            "read different circuits",
+            "gives simulators and synthesizers different circuits",
         ),
+        ("always @*\n`ifdef YOSYS\ny = 0 & in_i[0];\n`else\ny = ^in_i;\n`endif", "different circuits"),
+        ("always @*\n`ifndef __ICARUS__\ny = ^in_i;\n`else\ny = &in_i;\n`endif", "different circuits"),
         ("// synopsys translate_off\nalways @* y = ^in_i;\n// synopsys translate_on", "FAILED"),
     ] {
         lab.write("mine.v", xor_module(body));
@@ -117,33 +119,18 @@ fn players_beyond_a_sweep_are_proved_or_refuted() {
 }
 
 #[test]
-fn a_proof_that_runs_out_of_time_falls_back_to_sampling_and_says_so() {
-    let lab = Lab::new();
-    lab.write("slow", "#!/bin/sh\nexec sleep 600\n");
-    lab.tool("chmod +x slow");
-    let mut command = lab.command("ca verify --timeout 8");
-    command.env("YOSYS_ABC", lab.path("slow"));
-    let said = printed(command, 0);
-    assert!(
-        said.contains("the proof ran out of time after 8 s") && said.contains("vectors, sampled."),
-        "{said}"
-    );
-}
-
-#[test]
-fn without_yosys_verilog_is_still_simulated_and_the_gap_is_told() {
+fn verilog_is_proved_without_yosys() {
     let lab = xor_lab();
     std::fs::create_dir(lab.path("bin")).unwrap();
     lab.tool("sh -c 'cp -s /usr/bin/* bin/ 2>/dev/null; rm -f bin/*yosys*'");
-    for (body, code, words) in [
-        ("always @* y = ^in_i;", 0, "Not checked: latches, x and z"),
-        ("always @* y = |in_i;", 1, "y should be 0"),
-    ] {
+    for (body, code, words) in
+        [("always @* y = ^in_i;", 0, "and proved"), ("always @* y = |in_i;", 1, "y should be 0")]
+    {
         lab.write("mine.v", xor_module(body));
         let mut command = lab.command("table verify xor.csv --rtl mine.v");
         command.env("PATH", lab.path("bin")).env_remove("YOSYS");
         let said = printed(command, code);
-        assert!(said.contains(words) && !said.contains("proved"), "{said}");
+        assert!(said.contains(words), "{said}");
     }
 }
 
