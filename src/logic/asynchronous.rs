@@ -54,21 +54,23 @@ impl Graph {
         graph
     }
 
-    /// Drops the set of each register that has a clear too, and has its value masked instead. That is the same as long
-    /// as each set lasts over a clock edge.
-    pub fn without_dual_controls(&self) -> Self {
-        let is_dual = |index: usize| self.registers[index].controls().count() == 2;
+    /// Keeps of each register only the control that gives its initial value, and has its value masked for the other. That
+    /// is the same as long as the other lasts over a clock edge.
+    pub fn with_only_initial_controls(&self) -> Self {
         let mut masked = self.clone();
-        for (index, register) in masked.registers.iter_mut().enumerate() {
-            register.clear = Literal::FALSE;
-            register.set = if is_dual(index) { register.set } else { Literal::FALSE };
+        let mut kept = Vec::new();
+        for (index, &Register { clear, set, initial, .. }) in self.registers.iter().enumerate() {
+            let clear = masked.and(clear, !set);
+            let register = &mut masked.registers[index];
+            (register.clear, register.set) =
+                if initial { (clear, Literal::FALSE) } else { (Literal::FALSE, set) };
+            kept.push(if initial { set } else { clear });
         }
-        masked.outputs.extend(self.controls());
+        masked.outputs.extend(kept);
         let mut graph = masked.sampled(Edges::InEveryVector);
-        let controls = graph.outputs.split_off(self.outputs.len());
-        for (index, (clear, set)) in controls.into_iter().tuples().enumerate() {
-            let kept = if is_dual(index) { (graph.and(clear, !set), Literal::FALSE) } else { (clear, set) };
-            (graph.registers[index].clear, graph.registers[index].set) = kept;
+        let kept = graph.outputs.split_off(self.outputs.len());
+        for (register, control) in graph.registers.iter_mut().zip(kept) {
+            *if register.initial { &mut register.set } else { &mut register.clear } = control;
         }
         graph
     }

@@ -127,5 +127,12 @@ fn ecp5_and_gowin_bitstreams_build_and_pass_at_gate_level() {
             );
             assert_eq!(lab.json(0, &format!("{design} verify --from ."))["level"], "gate");
         }
+        lab.copy_in("tests/faults/verilog", "");
+        for file in ["async-reset.v", "set-and-clear.v"] {
+            assert_eq!(
+                lab.json(0, &format!("verilog verify {file} --board {board} --io pins"))["proved"],
+                true
+            );
+        }
     }
 }

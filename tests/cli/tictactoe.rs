@@ -62,9 +62,8 @@ fn verilog_that_is_wrong_in_other_ways_is_explained() {
         (2, "module tictactoe(;".into(), "my design.v:1"),
         (
             1,
-            format!(
-                "module tictactoe({ports}); assign {{move_o, won_o, lost_o, draw_o, fault_o}} = 0; always @* if (x_i == 4) $stop; endmodule"
-            ),
+            include_str!("../../rtl/tictactoe.v")
+                .replace("assign move_o = ", "always @* if (x_i == 4) $stop; assign move_o = "),
             "simulation stopped",
         ),
         (1, format!("\u{feff}module tictactoe({ports});\r\n always @* $display(x_i); endmodule"), "FAILED"),

@@ -75,8 +75,9 @@ impl Design for Options {
         facts.push(("dont_cares", dont_cares.into()));
         let mut gates = machine.gates(needs.fabric);
         if matches!(needs.ports, Ports::Pins { .. }) {
-            // An FPGA's flip-flop has a set or a clear, but not both. Behind the synchronisers, a set lasts over an edge.
-            gates = gates.without_dual_controls();
+            // An FPGA's flip-flop has one control, which in some families must give its initial value. Behind the
+            // synchronisers, each lasts over an edge.
+            gates = gates.with_only_initial_controls();
         }
         let about = format!("The module {top}, as gates. Its don't-cares have been given values.");
         let circuit = Circuit::from_graph(&machine.name, &about, &machine.module.interface, &gates)?;

@@ -151,7 +151,11 @@ impl Breadboard {
                 _ if !self.is_synchronised => port.name.clone(),
                 Some((own, outer)) if own.is_asynchronous => {
                     holds.push(json!({"pin": pin.name, "active": outer.active}));
-                    format!("{}ludogate_hold{}_q[1]", if own.active { "" } else { "!" }, holds.len() - 1)
+                    format!(
+                        "{}(ludogate_hold{}_q[1] && ludogate_started_q[2])",
+                        if own.active { "" } else { "!" },
+                        holds.len() - 1
+                    )
                 }
                 _ => {
                     sources.push(format!(

@@ -82,11 +82,19 @@ fn delayed(graph: &mut Graph, input: Literal) -> Literal {
     (0..STAGES).fold(input, |input, _| register(graph, 1, |_, _| vec![input])[0])
 }
 
-/// It is 1 as soon as `active` is, and until that has been 0 at an edge for each stage.
+/// It is 1 as soon as `active` is, and until that has been 0 at an edge for each stage. It starts as if `active` had
+/// just been 1, which is hidden for an edge longer than it lasts.
 fn held(graph: &mut Graph, active: Literal) -> Literal {
     let output = delayed(graph, Literal::FALSE);
-    graph.registers.iter_mut().rev().take(STAGES).for_each(|stage| stage.set = active);
-    output
+    graph
+        .registers
+        .iter_mut()
+        .rev()
+        .take(STAGES)
+        .for_each(|stage| (stage.initial, stage.set) = (true, active));
+    let has_started =
+        (0..=STAGES).fold(Literal::TRUE, |earlier, _| register(graph, 1, |_, _| vec![earlier])[0]);
+    graph.and(output, has_started)
 }
 
 /// A register that starts at 0, and takes what `next` makes of its value.

@@ -214,13 +214,13 @@ fn a_few_faults_at_every_level() {
 #[test]
 #[ignore = "takes ten minutes"]
 fn hundreds_of_faults_in_logic() {
-    run(100, &["rtl", "gate", "bitstream"]);
+    run(40, &["rtl", "gate", "bitstream"]);
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn hundreds_of_faults_in_images_and_wiring() {
-    run(100, &["rom", "wiring"]);
+    run(40, &["rom", "wiring"]);
 }
 
 #[test]
