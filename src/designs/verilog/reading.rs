@@ -14,8 +14,8 @@ use crate::tools::verilator::Model;
 /// The second reading tries about this many vectors times gates, which takes a second or so.
 const WORK: usize = 1 << 24;
 const MOST_VECTORS: usize = 1 << 14;
-/// A clocked module starts with its resets active for so many cycles. What it shows meanwhile is not compared, since a
-/// simulator sends an x down the `else` of every `if`.
+/// A module with unset registers starts with its resets active for so many cycles. What it shows meanwhile is not
+/// compared, since a simulator sends an x down the `else` of every `if`.
 const RESET_CYCLES: usize = 2;
 
 /// The module, if it is one that can be built.
@@ -67,13 +67,18 @@ fn confirm(module: &Module, source: &Source, remarks: &mut Vec<Remark>) -> Resul
     let site = module.output_sites.iter().find(|site| site.signal == port.name).map_or("", |site| &site.line);
     Err(invalid!(
         "{site}: with {}{}, {simulator} makes {} {}, but the language makes it {}. What leads to it depends on the tool, as a race, \
-         an x in a condition, an index outside its array or a number with no size can; write it another way",
+         an x in a condition, an index outside its array, a number with no size, a negative exponent or a shift by a \
+         negative amount can; write it another way",
         Port::describe(&module.interface.inputs, inputs.get(index)),
         if module.interface.is_clocked() { format!(" in cycle {index}") } else { String::new() },
         port.bit_name(bit),
         u8::from(theirs),
         ours.map_or("x".into(), |value| u8::from(value).to_string())
     ))
+}
+
+fn reset_cycles(module: &Module) -> usize {
+    if module.unset().contains(&true) { RESET_CYCLES } else { 0 }
 }
 
 /// Every input if there are few. Otherwise random ones, with each reset seldom active.
@@ -87,7 +92,7 @@ fn stimulus(module: &Module) -> Vectors {
     let resets = Port::bits(&module.interface.inputs).map(|(port, _)| port.reset).collect_vec();
     let vectors = (0..count / 2).map(|cycle| {
         bits::pack(resets.iter().map(|reset| match reset {
-            Some(reset) => reset.active == (cycle < RESET_CYCLES || rng.u8(..) < 8),
+            Some(reset) => reset.active == (cycle < reset_cycles(module) || rng.u8(..) < 8),
             None => rng.bool(),
         }))
     });
@@ -116,7 +121,7 @@ fn first_difference(module: &Module, inputs: &Vectors, theirs: &Response) -> Opt
         .zip(&theirs.before_edge)
         .chain([(&ours.outputs, &theirs.outputs)])
         .collect_vec();
-    let first = if is_clocked { RESET_CYCLES } else { 0 };
+    let first = reset_cycles(module);
     itertools::iproduct!(first..inputs.len(), moments, 0..width).find_map(|(index, (ours, theirs), place)| {
         let rail = |vectors: &Vectors, rail: usize| bits::bit(vectors.get(index), rail * width + place);
         let [value, is_unknown, is_value_tainted, is_unknown_tainted] =

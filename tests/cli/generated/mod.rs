@@ -1,4 +1,5 @@
-//! Wherever Icarus Verilog gives a value for a generated module, what is built from it gives that value.
+//! Wherever Icarus Verilog gives a value for a generated module, what is built from it gives that value. A few are
+//! refused, since Icarus 11 departs from the language, as in some negative exponents and shifts.
 
 mod module;
 
@@ -74,27 +75,36 @@ fn disagreement(seed: u64) -> Option<String> {
     })
 }
 
-fn agree(seeds: std::ops::Range<u64>) {
-    let wrong = seeds.filter_map(|seed| {
+fn agree(seeds: impl IntoIterator<Item = u64>, most_refused: usize) {
+    let complaints = seeds.into_iter().filter_map(|seed| {
         Some(format!(
             "seed {seed}: {}\n{}",
             disagreement(seed)?,
             Writer::module(seed, seed.is_multiple_of(3))
         ))
     });
-    let wrong = wrong.collect_vec();
+    let (refused, wrong): (Vec<_>, Vec<_>) =
+        complaints.partition(|complaint| complaint.contains("Icarus Verilog makes"));
+    println!("{} are refused.", refused.len());
     assert!(wrong.is_empty(), "{} disagree:\n{}", wrong.len(), wrong.join("\n"));
+    assert!(refused.len() <= most_refused, "{}", refused.join("\n"));
 }
 
 #[test]
 fn a_few_dozen_modules_are_built_as_icarus_has_them() {
-    agree(0..48);
+    agree(0..48, 0);
+}
+
+/// The first has a shift that Icarus 11 gets wrong only in the state at power-up, and the second a negative exponent.
+#[test]
+fn a_module_that_icarus_alone_reads_otherwise_is_not_built_otherwise() {
+    agree([1044, 1846], 2);
 }
 
 #[test]
 #[ignore = "it takes some minutes"]
 fn two_thousand_modules_are_built_as_icarus_has_them() {
-    agree(1000..3000);
+    agree(1000..3000, 30);
 }
 
 #[test]
