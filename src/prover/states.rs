@@ -139,13 +139,15 @@ impl StateGraph {
     /// so as to go deep, and they start again where they are stuck.
     pub fn walks(&self, length: usize, rng: &mut fastrand::Rng) -> Vec<Vectors> {
         const LONGEST_LEG: usize = 4096;
+        /// With no reset, each leg needs a fresh power-up, which costs a simulator far more than a vector does.
+        const MOST_POWER_UPS: usize = 256;
         let inputs = 0..1u64 << self.input_bits;
         let is_stuck: Vec<bool> = (0..self.len())
             .map(|state| inputs.clone().all(|input| [0, state].contains(&self.next(state, input))))
             .collect();
         let mut legs = Vec::new();
         let mut left = length;
-        while left > 0 {
+        while left > 0 && (self.reset.is_some() || legs.len() < MOST_POWER_UPS) {
             let mut leg: Vec<u64> = self.reset.into_iter().collect();
             let mut state = 0;
             while leg.len() < LONGEST_LEG.min(left) && (!is_stuck[state] || leg.len() < 2) {
