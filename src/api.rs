@@ -3,9 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::base::error::Result;
 use crate::base::settings::Given;
-use crate::base::{Report, invalid};
+use crate::base::{Report, Result, invalid};
 use crate::designs::custom::{Function, Judged};
 use crate::designs::game::Rulebook;
 use crate::electronics::Placement;

@@ -37,8 +37,7 @@ mod verbs;
 mod verify;
 
 pub use api::{Design, solve};
-pub use base::Report;
-pub use base::error::{Error, Result};
+pub use base::{Error, Refusal, Report, Result};
 pub use cli::main;
 pub use logic::{Builder, Circuit, Expr};
 pub use spec::game::{Board, Outcome, Rules, Side};

@@ -18,8 +18,6 @@ pub enum Edition {
 impl Edition {
     /// Refuses something doubtful in a file, unless its edition lets that pass.
     pub fn refuse(self, doubt: Option<impl Into<String>>) -> super::Result<()> {
-        doubt
-            .filter(|_| self == Self::Present)
-            .map_or(Ok(()), |doubt| Err(super::Failure::Invalid(doubt.into())))
+        doubt.filter(|_| self == Self::Present).map_or(Ok(()), |doubt| Err(super::Error::invalid(doubt)))
     }
 }

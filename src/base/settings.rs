@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use strum::{EnumMessage, VariantArray};
 
-use super::{Failure, Result, invalid, require};
+use super::{Error, Result, invalid, require};
 
 /// One option, such as `--width N`.
 #[derive(Clone, Debug)]
@@ -107,7 +107,7 @@ fn parse_choice<T: Choice>(text: &str) -> Result<Value> {
     let found = T::VARIANTS.iter().find(|choice| choice.word().eq_ignore_ascii_case(text));
     found
         .map(to_json)
-        .ok_or_else(|| Failure::unknown("value", text, T::VARIANTS.iter().map(|choice| choice.word())))
+        .ok_or_else(|| Error::unknown("value", text, T::VARIANTS.iter().map(|choice| choice.word())))
 }
 
 pub fn to_json(options: &impl Serialize) -> Value {
@@ -117,8 +117,7 @@ pub fn to_json(options: &impl Serialize) -> Value {
 impl Given {
     /// Notes one use of a setting. A list may be given in several pieces.
     pub fn add(&mut self, setting: &Setting, text: &str) -> Result<()> {
-        self.add_parsed(setting, text)
-            .map_err(|failure| failure.at(format_args!("--{} {text}", setting.name)))
+        self.add_parsed(setting, text).map_err(|error| error.at(format_args!("--{} {text}", setting.name)))
     }
 
     fn add_parsed(&mut self, setting: &Setting, text: &str) -> Result<()> {
@@ -153,7 +152,7 @@ impl Given {
             let name = option.split('=').next().unwrap_or(option);
             let setting = settings.iter().find(|setting| setting.name == name);
             let setting =
-                setting.ok_or_else(|| Failure::unknown("option", name, settings.iter().map(|s| s.name)))?;
+                setting.ok_or_else(|| Error::unknown("option", name, settings.iter().map(|s| s.name)))?;
             let text = match option.split_once('=') {
                 Some((_, text)) => text,
                 None if setting.placeholder.is_none() => "true",

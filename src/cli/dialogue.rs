@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Read, Write};
 
 use crate::base::text::decode;
-use crate::base::{Failure, Result};
+use crate::base::{Error, Result};
 
 /// A longer line is no move.
 const LONGEST_LINE: u64 = 4096;
@@ -48,7 +48,7 @@ impl Dialogue {
                 let Some(line) = self.ask(question) else { return Ok(()) };
                 match game.answer(&line) {
                     Ok(()) => break,
-                    Err(complaint @ Failure::Invalid(_)) => self.say(complaint),
+                    Err(complaint @ Error::Input(_)) => self.say(complaint),
                     Err(other) => return Err(other),
                 }
             }

@@ -104,7 +104,7 @@ impl Map {
         let bases = trail.0.iter().map(|&position| {
             game.variant
                 .admit(position, self.steps.min(i64::MAX as u64) as i64)
-                .map_err(|failure| failure.at("--path").hint("give more --steps"))?;
+                .map_err(|error| error.at("--path").hint("give more --steps"))?;
             let last = game.column(position);
             let first = last - position.size + game.variant.kind.least_size();
             require!(

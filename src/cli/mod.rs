@@ -23,8 +23,7 @@ use std::process::ExitCode;
 
 use clap::{Arg, ArgAction, ArgMatches, Command, Subcommand};
 
-use crate::base::error::Error;
-use crate::base::{Report, Result, invalid};
+use crate::base::{Error, Report, Result, invalid};
 use crate::designs::{DESIGNS, Kind};
 use crate::tools::process::clean_up_and_exit;
 use dialogue::Dialogue;
@@ -120,7 +119,7 @@ pub fn main() -> ExitCode {
         }
         Err(usage) => usage.exit(),
     };
-    finish(report, result.err().map(Error::from), json).into()
+    finish(report, result.err(), json).into()
 }
 
 /// Prints what was learned and the error that cut it short, if any. Gives the exit code.
@@ -135,11 +134,14 @@ fn finish(mut report: Report, error: Option<Error>, json: bool) -> u8 {
         if json { writeln!(io::stdout(), "{}", report.json()) } else { write!(io::stdout(), "{report}") };
     // A reader such as `head` may leave early, but a full disk must be heard of.
     let unprinted = printed.err().filter(|cause| cause.kind() != io::ErrorKind::BrokenPipe);
-    let Some(error) =
-        error.or(unprinted.map(|cause| Error::Input(format!("cannot write to standard output: {cause}"))))
+    let Some(error) = error.or(unprinted.map(|cause| invalid!("cannot write to standard output: {cause}")))
     else {
         return if report.is_undecided() { UNDECIDED } else { u8::from(!report.passed()) };
     };
     let _ = writeln!(io::stderr(), "error: {error}");
-    error.exit_code()
+    match error {
+        Error::Fault(_) => 1,
+        Error::Input(_) => 2,
+        Error::Tool(_) => 3,
+    }
 }

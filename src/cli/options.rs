@@ -76,7 +76,7 @@ impl<T: Settings> clap::Args for Parsed<T> {
 impl<T: Settings> clap::FromArgMatches for Parsed<T> {
     fn from_arg_matches(matches: &ArgMatches) -> std::result::Result<Self, clap::Error> {
         let options = given(matches, &T::settings(), T::FILE.is_some()).and_then(|given| given.read());
-        options.map(Self).map_err(|failure| clap::Error::raw(ErrorKind::InvalidValue, failure))
+        options.map(Self).map_err(|error| clap::Error::raw(ErrorKind::InvalidValue, error))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> std::result::Result<(), clap::Error> {

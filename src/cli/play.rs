@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::dialogue::{Dialogue, Match, Starter};
-use crate::base::{Failure, Report, Result, invalid, within};
+use crate::base::{Error, Report, Result, invalid, within};
 use crate::designs::Design;
 use crate::formats::verilog;
 use crate::logic::{Vectors, bits};
@@ -128,7 +128,7 @@ impl Match for Table {
             }
             let chosen = self.reply()?.and_then(|chosen| self.make(chosen));
             let chosen = chosen
-                .ok_or_else(|| Failure::from(Fault::NoMove { board: self.solution.game.spell(board) }))?;
+                .ok_or_else(|| Error::from(Fault::NoMove { board: self.solution.game.spell(board) }))?;
             dialogue.say(format!("The machine plays {chosen}."));
         }
         Ok(None)

@@ -200,11 +200,11 @@ fn run_verify(design: &Kind, matches: &ArgMatches, report: &mut Report) -> Resul
             &Request { is_source_given: !given.files.is_empty(), ..request },
             report,
         );
-        return checked.map_err(|failure| match given.files.first() {
+        return checked.map_err(|error| match given.files.first() {
             Some(file) => {
-                failure.hint(format!("if the folder was not made from {}, leave that out", file.display()))
+                error.hint(format!("if the folder was not made from {}, leave that out", file.display()))
             }
-            None => failure,
+            None => error,
         });
     }
     // The teacher's own module need not be named as the students' are.

@@ -15,8 +15,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::base::settings::{Given, Setting, Settings};
-use crate::base::{Failure, Remark, Result, invalid};
-
+use crate::base::{Error, Remark, Result, invalid};
 use crate::targets::{Fabric, Needs, Sources, Unit};
 use crate::tools::files::read_text;
 
@@ -73,7 +72,7 @@ impl Kind {
 
     pub fn named(name: &str) -> Result<&'static Self> {
         let found = DESIGNS.iter().find(|kind| kind.name == name);
-        found.ok_or_else(|| Failure::unknown("design", name, DESIGNS.iter().map(|kind| kind.name)))
+        found.ok_or_else(|| Error::unknown("design", name, DESIGNS.iter().map(|kind| kind.name)))
     }
 }
 
@@ -167,7 +166,7 @@ fn parse_source<T>(
     parse: impl FnOnce(&str, &mut Vec<String>) -> Result<T>,
 ) -> Result<Loaded<T>> {
     let mut warnings = Vec::new();
-    let content = parse(&text, &mut warnings).map_err(|failure| failure.at(path.display()))?;
+    let content = parse(&text, &mut warnings).map_err(|error| error.at(path.display()))?;
     let warnings =
         warnings.iter().map(|warning| Remark::Warning(format!("{}: {warning}", path.display()))).collect();
     let sources = Sources { copies: [(source_file(design), text.into())].into(), paths: Vec::new() };

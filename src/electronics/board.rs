@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::panels::{Panel, Terminal};
 use super::rom_chips::HIGH_TO_READ;
 use super::{Chip, Kind, Net, Netlist, Part, Pin, Role};
-use crate::base::{Failure, Result};
+use crate::base::{Error, Result};
 use crate::logic::Names;
 
 /// With a 2 V LED on 5 V this gives 3 mA, within what a standard output guarantees.
@@ -112,7 +112,7 @@ impl Board {
         for (name, net) in nets {
             let name = name.as_ref();
             let Some(pin) = part.pins.iter_mut().find(|pin| pin.name == name) else {
-                return Err(Failure::unknown("pin", name, part.pins.iter().map(|pin| &pin.name)).at(kind));
+                return Err(Error::unknown("pin", name, part.pins.iter().map(|pin| &pin.name)).at(kind));
             };
             pin.net = Some(net);
         }

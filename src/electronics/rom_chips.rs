@@ -7,7 +7,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::base::text::{excerpt, grouped};
-use crate::base::{Failure, Result, Shortage, invalid, require};
+use crate::base::{Error, Result, Shortage, invalid, require};
 
 /// The smallest of these that fits is taken if no chip is named.
 const USUAL: [&str; 7] = ["27C64", "27C256", "27C512", "27C010", "27C020", "27C040", "27C801"];
@@ -100,7 +100,7 @@ impl Chip {
             (0..address).map(|line| format!("A{line}")).chain((0..data).map(|line| format!("D{line}")));
         let known = lines.chain(HIGH_TO_READ.into_iter().chain(OTHER_PINS).map(String::from)).collect_vec();
         if let Some(odd) = pins.iter().find(|pin| !known.iter().any(|name| name == *pin)) {
-            return Err(Failure::unknown("pin", odd, known));
+            return Err(Error::unknown("pin", odd, known));
         }
         if let Some(twice) = pins.iter().duplicates().find(|pin| !["VCC", "GND", "NC"].contains(pin)) {
             return Err(invalid!("pins has {twice} twice"));
@@ -258,7 +258,7 @@ impl Marking {
         });
         let best = readings.max_by_key(|marking| marking.number.len());
         best.ok_or_else(|| {
-            Failure::unknown("chip", text, CHIPS.iter().map(|chip| &chip.name))
+            Error::unknown("chip", text, CHIPS.iter().map(|chip| &chip.name))
                 .hint("for any other, give the path of a chip file")
         })
     }

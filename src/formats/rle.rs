@@ -20,14 +20,14 @@ pub fn read(text: &str, warnings: &mut Vec<String>) -> Result<Pattern> {
     let (number, line) = body
         .next()
         .ok_or_else(|| invalid!("there is no pattern; an RLE file starts like x = 5, y = 1, rule = W110"))?;
-    let (width, height, rule) = header(line).map_err(|failure| failure.on_line(number))?;
+    let (width, height, rule) = header(line).map_err(|error| error.on_line(number))?;
     let comment =
         text.lines().find_map(|line| line.trim().to_lowercase().strip_prefix(LARSSON)?.parse().ok());
     let mut pen = Pen { width, height, words: vec![0; width.div_ceil(64)], ..Pen::default() };
     let mut symbols =
         body.flat_map(|(number, line)| line.chars().map(move |symbol| (number, symbol))).peekable();
     while let Some((number, symbol)) = symbols.next_if(|&(_, symbol)| symbol != '!') {
-        pen.read(symbol).map_err(|failure| failure.on_line(number))?;
+        pen.read(symbol).map_err(|error| error.on_line(number))?;
     }
     require!(
         symbols.peek().is_some(),
@@ -156,7 +156,7 @@ mod tests {
 
     fn last_row(text: &str) -> String {
         read(text, &mut Vec::new())
-            .map_or_else(|failure| failure.to_string(), |pattern| pattern.last_row.to_string())
+            .map_or_else(|error| error.to_string(), |pattern| pattern.last_row.to_string())
     }
 
     #[test]

@@ -38,7 +38,7 @@ pub fn read(text: &str, own_chip: Option<&'static Chip>) -> Result<Netlist> {
     for row in rows {
         let cells = columns.map(|column| row.get(column).unwrap_or("").to_uppercase());
         let line = row.position().map_or(0, |position| position.line() as usize);
-        reader.connect(cells).map_err(|failure| failure.on_line(line))?;
+        reader.connect(cells).map_err(|error| error.on_line(line))?;
     }
     Ok(reader.netlist)
 }

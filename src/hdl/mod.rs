@@ -21,7 +21,7 @@ pub use flaw::{Flaw, Site};
 pub use module::{Module, Storage};
 pub use syntax::Span;
 
-use crate::base::{Failure, Result, invalid, require};
+use crate::base::{Error, Result, invalid, require};
 use crate::logic::{Edges, Graph, Table};
 use crate::prover::{self, Decision};
 use syntax::{Dialect, Library, Line, Refusal};
@@ -89,9 +89,8 @@ fn read_as(
     top: Option<&str>,
     clock: Clock,
 ) -> Result<(Module, Option<Line>)> {
-    let refused = |refusal: Box<Refusal>| {
-        Failure::Invalid(refusal.cause).at(draft::describe(input.files, refusal.line))
-    };
+    let refused =
+        |refusal: Box<Refusal>| Error::invalid(refusal.cause).at(draft::describe(input.files, refusal.line));
     let library = Library::new(input.files, dialect).map_err(refused)?;
     let top = choose_top(&library, top)?;
     let draft = run::run(&library, input, top).map_err(refused)?;

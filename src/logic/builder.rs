@@ -7,7 +7,7 @@ use super::circuit::Module;
 use super::{
     Binary, Case, Circuit, Control, Expr, Instance, Interface, Item, Op, Port, Table, Update, is_identifier,
 };
-use crate::base::{Result, error, invalid};
+use crate::base::{Result, invalid};
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Mistake {
@@ -91,12 +91,7 @@ impl Builder {
     /// # Errors
     /// The first mistake made in building it: a name that is used twice or is no Verilog identifier, widths
     /// that disagree, a signal of another circuit, or no input or output at all.
-    pub fn finish(self) -> error::Result<Circuit> {
-        Ok(self.build()?)
-    }
-
-    /// [`finish`](Self::finish), for use within the crate.
-    pub(crate) fn build(mut self) -> Result<Circuit> {
+    pub fn finish(mut self) -> Result<Circuit> {
         let interface = &self.module.interface;
         if interface.clock_and_inputs().is_empty() || interface.outputs.is_empty() {
             self.note(Mistake::NoPorts);

@@ -68,7 +68,7 @@ impl Circuit {
         for port in &interface.outputs {
             raiser.builder.label(&port.name, port.labels.clone());
         }
-        raiser.builder.build()
+        raiser.builder.finish()
     }
 }
 
@@ -80,7 +80,7 @@ fn boundary(name: &str) -> Result<Circuit> {
     let input = builder.input("a", 1);
     builder.output("y", input);
     builder.keep();
-    builder.build()
+    builder.finish()
 }
 
 impl Raiser {

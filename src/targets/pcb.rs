@@ -111,7 +111,7 @@ impl Target for Pcb {
         }
         let zip = zip_name(&unit.name);
         let path = folder.path.join(&zip);
-        let board = fabrication::read(&read_bytes(&path)?).map_err(|failure| failure.at(path.display()))?;
+        let board = fabrication::read(&read_bytes(&path)?).map_err(|error| error.at(path.display()))?;
         let drawing = board_file(&unit.name);
         let is_compared = (folder.has_changed(&drawing) || folder.has_changed(&zip)) && folder.has(&drawing);
         let tracks = is_compared

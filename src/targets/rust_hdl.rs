@@ -3,7 +3,7 @@
 use rust_hdl_core::prelude::{Bits, In, Logic, Out, Signal, Verilog, Wrapper};
 use rust_hdl_core::{block, probe};
 
-use crate::base::{Result, error, require};
+use crate::base::{Result, require};
 use crate::formats::verilog;
 use crate::logic::{Circuit, Graph, Port, Vectors, bits};
 
@@ -27,7 +27,7 @@ impl<const I: usize, const O: usize> Block<I, O> {
     ///
     /// # Errors
     /// If the circuit has a clock, or if `I` and `O` are not its numbers of input and output bits.
-    pub fn new(circuit: &Circuit) -> error::Result<Self> {
+    pub fn new(circuit: &Circuit) -> Result<Self> {
         Self::check(circuit)?;
         Ok(Self {
             inputs: Signal::default(),

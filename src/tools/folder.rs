@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::manifest::{Checksums, MANIFEST, Manifest, Part, checksum};
 use super::process::{Leftover, Tracked, uninterrupted};
 use super::{cache, sha256};
-use crate::base::{Failure, Result, require};
+use crate::base::{Error, Result, invalid, require};
 
 /// New files wait here until all are written. After an interruption, its manifest says which are ours.
 const STAGING: &str = ".ludogate-staging";
@@ -25,7 +25,7 @@ pub fn write(
     origins: &[PathBuf],
 ) -> Result<()> {
     manifest.files = files.par_iter().map(|&(name, bytes)| (name.clone(), sha256(bytes))).collect();
-    fs::create_dir_all(folder).map_err(Failure::writing(folder))?;
+    fs::create_dir_all(folder).map_err(Error::writing(folder))?;
     // Two runs take turns. A file system without locks is still written to.
     let _lock = File::open(folder).inspect(|handle| drop(handle.lock()));
     manifest.note_origins(folder, origins);
@@ -44,7 +44,14 @@ pub fn write(
     let _ = fs::remove_dir_all(&staging);
     let written = stage_and_move(folder, &contents, &stale);
     let _ = fs::remove_dir_all(&staging);
-    written.map_err(Failure::writing(folder))
+    written.map_err(Error::writing(folder))
+}
+
+fn not_ours(path: &Path) -> Error {
+    invalid!(
+        "{} was not written by ludogate, or has been edited since; move it away or write elsewhere",
+        path.display()
+    )
 }
 
 /// Whether a file with this checksum is as ludogate wrote it, by one of the `known` manifests.
@@ -62,7 +69,7 @@ fn refuse_foreign_files(folder: &Path, manifest: &Manifest, known: &[Manifest]) 
         path.symlink_metadata().is_ok()
             && !checksum(&path).is_some_and(|sum| sum == **new || is_ours(name, &sum, known))
     });
-    clash.map_or(Ok(()), |(name, _)| Err(Failure::NotOurs(folder.join(name))))
+    clash.map_or(Ok(()), |(name, _)| Err(not_ours(&folder.join(name))))
 }
 
 /// Gives the old files that must go: those of the same command, and those of any that a new file would contradict. The
@@ -84,7 +91,7 @@ fn sort_out_old_files(folder: &Path, manifest: &mut Manifest, known: &[Manifest]
                     None => {}
                     Some(_) if manifest.files.contains_key(&name) && is_superseded => {}
                     Some(now) if is_superseded && is_ours(&name, &now, known) => stale.push(name),
-                    Some(_) if is_superseded => return Err(Failure::NotOurs(folder.join(name))),
+                    Some(_) if is_superseded => return Err(not_ours(&folder.join(name))),
                     Some(now) if now == sum && old.users.contains(&name) => {}
                     Some(_) => drop(kept.insert(name, sum)),
                 }
@@ -158,7 +165,7 @@ fn check_file(path: &Path) -> Result<()> {
     let Ok(metadata) = path.symlink_metadata() else { return Ok(()) };
     let is_empty = metadata.is_file() && metadata.len() == 0;
     let is_ours = checksum(path).is_some_and(|sum| cache::root().join(cache::WRITTEN).join(sum).exists());
-    if is_empty || is_ours { Ok(()) } else { Err(Failure::NotOurs(path.into())) }
+    if is_empty || is_ours { Ok(()) } else { Err(not_ours(path)) }
 }
 
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -174,7 +181,7 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
         file.write_all(bytes)?;
         file.persist(path).map_err(|failure| failure.error)
     });
-    written.map_err(Failure::writing(path))?;
+    written.map_err(Error::writing(path))?;
     // If this cannot be recorded, the file merely counts as the user's from now on.
     let record = cache::root().join(cache::WRITTEN);
     let _ = fs::create_dir_all(&record).and_then(|()| File::create(record.join(sum)));

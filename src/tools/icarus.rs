@@ -10,7 +10,7 @@ use super::process::time_limit;
 use super::program::{IVERILOG, Program, ToolError, VVP};
 use super::source::MAIN_FILE;
 use super::verilator::{Model, WRAPPER};
-use crate::base::{Failure, Result};
+use crate::base::{Error, Result};
 use crate::logic::{Response, Vectors, bits};
 
 const USUAL_LIMIT: Duration = Duration::from_secs(60);
@@ -38,7 +38,7 @@ pub fn run(model: &Model, inputs: &Vectors) -> Result<Option<Response>> {
         return Ok(None);
     }
     let path = scratch.path().join("answers.txt");
-    let file = File::create(&path).map_err(Failure::writing(&path))?;
+    let file = File::create(&path).map_err(Error::writing(&path))?;
     let runner = Program { limit: time_limit(USUAL_LIMIT), ..runner };
     runner.execute(scratch.path(), ["-n", "bench.vvp"], Some(file))?;
     let printed = scratch.read_text("answers.txt")?;

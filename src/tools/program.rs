@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use super::process::{self, Process};
-use crate::base::{Failure, Progress, Result};
+use crate::base::{Error, Progress, Result};
 
 /// Placing a full FPGA takes minutes; nothing that we ask for takes this long.
 const USUAL_LIMIT: Duration = Duration::from_secs(1800);
@@ -38,9 +38,9 @@ pub enum ToolError {
     BadOutput { tool: &'static Tool, cause: String },
 }
 
-impl From<ToolError> for Failure {
+impl From<ToolError> for Error {
     fn from(error: ToolError) -> Self {
-        Self::Tool(Box::new(error))
+        Self::Tool(error.to_string())
     }
 }
 
@@ -195,7 +195,7 @@ impl Program {
         Ok(Finished { succeeded: ended.map_err(cannot_run)?.success(), log: process.log() })
     }
 
-    pub fn failure(&self, log: &str) -> Failure {
+    pub fn failure(&self, log: &str) -> Error {
         let lines: Vec<&str> = log.lines().collect();
         let said = lines[lines.len().saturating_sub(LINES_SHOWN)..].join("\n");
         ToolError::Failed { path: self.path.clone(), said }.into()

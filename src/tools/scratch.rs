@@ -7,7 +7,7 @@ use tempfile::TempDir;
 
 use super::process::{Leftover, Tracked};
 use super::program::ToolError;
-use crate::base::{Failure, Result};
+use crate::base::{Error, Result};
 
 /// It is removed when dropped, and when the program is interrupted.
 pub struct Scratch {
@@ -28,7 +28,7 @@ impl Scratch {
             let folder = TempDir::with_prefix_in("ludogate-", parent)?;
             Ok((Leftover::Path(folder.path().into()), folder))
         });
-        let (tracked, folder) = made.map_err(Failure::writing(parent))?;
+        let (tracked, folder) = made.map_err(Error::writing(parent))?;
         Ok(Self { folder, _tracked: tracked })
     }
 
@@ -39,7 +39,7 @@ impl Scratch {
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> Result<()> {
         let path = self.path().join(name);
         let folder = path.parent().unwrap_or(self.path());
-        fs::create_dir_all(folder).and_then(|()| fs::write(&path, content)).map_err(Failure::writing(&path))
+        fs::create_dir_all(folder).and_then(|()| fs::write(&path, content)).map_err(Error::writing(&path))
     }
 
     /// A file that a tool should have left here.

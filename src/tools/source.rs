@@ -75,7 +75,7 @@ impl Source {
             .map(|(name, bytes)| (name.as_str(), std::str::from_utf8(bytes).unwrap_or_default()));
         let files = std::iter::once((MAIN_FILE, self.text.as_str())).chain(others).collect_vec();
         hdl::read(hdl::Input { files: &files, tables: &[], depth }, top, clock)
-            .map_err(|failure| failure.at(&self.origin))
+            .map_err(|error| error.at(&self.origin))
     }
 
     /// The same with spaces in place of some modules, so that other tools do not read them. Lines and directives stay.

@@ -47,7 +47,7 @@ pub fn audit(
         }
     }
     let chip = Chip::choose(placement.asked_chip()?, interface.input_bits())
-        .map_err(|failure| failure.hint(unit.smaller))?;
+        .map_err(|error| error.hint(unit.smaller))?;
     let chips = chip.count_for(interface.output_bits());
     let index = chosen_index(index, path, design.name(), chips)?;
     let word_bytes = if index.is_some() { chip.lanes() } else { interface.output_bits().div_ceil(8) };
@@ -131,12 +131,12 @@ fn read_dump(
     address_bits: usize,
     report: &mut Report,
 ) -> Result<Vec<Image>> {
-    let dump = Dump::parse(&read_bytes(path)?, word_bytes).map_err(|failure| failure.at(path.display()))?;
+    let dump = Dump::parse(&read_bytes(path)?, word_bytes).map_err(|error| error.at(path.display()))?;
     for warning in &dump.warnings {
         report.warn(format!("{}: {warning}", path.display()));
     }
-    dump.on_chip(placement.asked_chip()?, address_bits).map_err(|failure| {
-        if failure.is_too_large() { failure.hint(unit.smaller) } else { failure.at(path.display()) }
+    dump.on_chip(placement.asked_chip()?, address_bits).map_err(|error| {
+        if error.is_too_large() { error.hint(unit.smaller) } else { error.at(path.display()) }
     })
 }
 

@@ -33,8 +33,8 @@ impl<'a> Output<'a> {
 
     pub fn make<T: Target>(target: &T, unit: &'a Unit, report: &mut Report) -> Result<Self> {
         let made = target.make(unit, report);
-        let Made { files, record, place, edited } = made
-            .map_err(|failure| if failure.is_too_large() { failure.hint(unit.smaller) } else { failure })?;
+        let Made { files, record, place, edited } =
+            made.map_err(|error| if error.is_too_large() { error.hint(unit.smaller) } else { error })?;
         report.set("options", &unit.options);
         let mut record = to_json(&record);
         record["kind"] = T::VERB.into();

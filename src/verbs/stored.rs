@@ -113,7 +113,7 @@ impl<'a> Stored<'a> {
         (kind.open)(&Given { values, files }).map_err(|cause| self.damaged(cause))
     }
 
-    fn damaged(&self, cause: impl std::fmt::Display) -> crate::base::Failure {
+    fn damaged(&self, cause: impl std::fmt::Display) -> crate::base::Error {
         invalid!("the manifest in {} is damaged ({cause}); write the folder again", self.path.display())
     }
 }

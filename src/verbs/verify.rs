@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::{Output, Stored, TARGETS, account};
 use crate::base::settings::Given;
 use crate::base::text::printable;
-use crate::base::{Failure, Outcome, Report, Result, invalid, require};
+use crate::base::{Error, Outcome, Report, Result, invalid, require};
 use crate::designs::Design;
 use crate::formats::picture;
 use crate::targets::verilog::{RTL, read_module};
@@ -80,12 +80,12 @@ pub(super) fn check_fresh<T: Target>(
     report.set("changed", [""; 0]);
     let unit = match design.unit(target.needs()?) {
         Ok(unit) => unit,
-        Err(failure) => return tell(Verdict::of(failure)?.into(), request, report),
+        Err(error) => return tell(Verdict::of(error)?.into(), request, report),
     };
     unit.introduce(report);
     let output = match Output::make(&target, &unit, &mut Report::default()) {
         Ok(output) => output,
-        Err(failure) => return tell(Verdict::of(failure)?.into(), request, report),
+        Err(error) => return tell(Verdict::of(error)?.into(), request, report),
     };
     let scratch = Scratch::new()?;
     output.write(scratch.path())?;
@@ -121,7 +121,7 @@ pub(super) fn check_stored<T: Target>(
     let level = request.level_among(levels, levels[0])?;
     let unit = match design.unit(T::needed(&record)) {
         Ok(unit) => unit,
-        Err(failure) => return tell(Verdict::of(failure)?.into(), request, report),
+        Err(error) => return tell(Verdict::of(error)?.into(), request, report),
     };
     unit.introduce(report);
     report.set("level", level.name);
@@ -174,7 +174,7 @@ fn judgement(dut: Result<Dut>, request: &Request) -> Result<Judgement> {
         );
         judge(dut, request.vcd.is_some())
     });
-    judged.or_else(|failure| Verdict::of(failure).map(Judgement::from))
+    judged.or_else(|error| Verdict::of(error).map(Judgement::from))
 }
 
 fn tell(mut judgement: Judgement, request: &Request, report: &mut Report) -> Result<()> {
@@ -240,8 +240,8 @@ pub fn own_verilog(
 fn grade(path: &Path, judgement: Result<Judgement>, report: &mut Report) -> Result<(Outcome, Value)> {
     let judgement = match judgement {
         Ok(judgement) => judgement,
-        Err(failure @ Failure::Tool(_)) => return Err(failure),
-        Err(unreadable) => Verdict::Failed(Box::new(unreadable)).into(),
+        Err(error @ Error::Tool(_)) => return Err(error),
+        Err(unreadable) => Verdict::Failed(unreadable.to_string()).into(),
     };
     let name = path.to_string_lossy();
     report.say(format!("{}: {}", printable(&name), judgement.summary().split_whitespace().join(" ")));

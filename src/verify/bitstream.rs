@@ -5,7 +5,7 @@ use std::fs::File;
 use itertools::Itertools;
 
 use super::Fault;
-use crate::base::{Failure, Result};
+use crate::base::{Error, Result};
 use crate::formats::verilog::header;
 use crate::logic::Interface;
 use crate::tools::Scratch;
@@ -66,7 +66,7 @@ pub fn decompile(
     // Ports are named after their pins: the decompiler leaves out unused bits of buses and trips on options.
     scratch.write("pins.pcf", pins.iter().map(|(_, pin)| format!("set_io pad_{pin} {pin}\n")).join(""))?;
     let path = scratch.path().join("chip.v");
-    let file = File::create(&path).map_err(Failure::writing(&path))?;
+    let file = File::create(&path).map_err(Error::writing(&path))?;
     // -R checks that the input buffers are on.
     let options = ["-n", "chip", "-s", "-R", "-d", fpga.package, "-p", "pins.pcf", "design.asc"];
     let decompiling = decompiler.execute(scratch.path(), options, Some(file))?;

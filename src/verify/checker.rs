@@ -365,7 +365,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The fault of a wrong answer to vector `index` of `inputs`.
-    fn convict(&mut self, inputs: &Vectors, index: usize, wrong: WrongAnswer) -> crate::base::Failure {
+    fn convict(&mut self, inputs: &Vectors, index: usize, wrong: WrongAnswer) -> crate::base::Error {
         let first = if self.spec.interface.is_clocked() { 0 } else { index.saturating_sub(1) };
         self.trail = inputs.range(first..index + 1);
         Fault::WrongAnswer { words: fault::explain(self.spec, &wrong) }.into()

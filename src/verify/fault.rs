@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::base::Failure;
+use crate::base::Error;
 use crate::hdl::{Flaw, Site};
 use crate::logic::{Port, bits};
 use crate::spec::game::Outcome;
@@ -30,17 +30,17 @@ pub enum Fault {
     #[error("Yosys cannot synthesize it: {0}")]
     Unsynthesizable(String),
     #[error("{0}\nA proof found this input, and Verilator gives the same wrong answer.")]
-    Refuted(Box<Failure>),
+    Refuted(Error),
     #[error(
         "{cause}\n{site} has no value until something sets it, and nothing has; here it came up as {value}. Give it a value in the reset."
     )]
-    BecauseUnset { cause: Box<Failure>, site: Site, value: String },
+    BecauseUnset { cause: Error, site: Site, value: String },
     #[error(
         "{0}\nThe reset must act at once and last, even between two edges, but here no register has an asynchronous one."
     )]
-    BecauseSynchronous(Box<Failure>),
+    BecauseSynchronous(Error),
     #[error("{cause}\n{site} has an asynchronous reset, which does not wait for the clock's edge.")]
-    BecauseAsynchronous { cause: Box<Failure>, site: Site },
+    BecauseAsynchronous { cause: Error, site: Site },
     #[error("The byte at {address:#X} differs from its mirrored copy.")]
     Mirror { address: usize },
     #[error(
@@ -89,7 +89,7 @@ pub enum Fault {
     BadFrame { baud: u64, screen: String },
 }
 
-impl From<Fault> for Failure {
+impl From<Fault> for Error {
     fn from(fault: Fault) -> Self {
         Self::fault(fault)
     }

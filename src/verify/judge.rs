@@ -6,7 +6,7 @@ use super::bench::Bench;
 use super::proof::{self, Proof, Refutation};
 use super::simulate::{Simulated, VECTORS_SHOWN, simulate};
 use super::{Checker, Coverage, Device, Fault, Judgement, Netlist, THOROUGH, Task, Unproved, Verdict};
-use crate::base::{Failure, Progress, Report, Result, invalid};
+use crate::base::{Error, Progress, Report, Result, invalid};
 use crate::hdl::{Clock, Depth, Module};
 use crate::logic::{Edges, Graph, Interface, Vectors};
 use crate::spec::{Behaviour, Spec};
@@ -24,7 +24,7 @@ pub struct Dut<'a> {
     /// What reading it back has shown.
     pub findings: Report,
     /// A fault that is told only if all answers are right.
-    pub lesser_fault: Option<Failure>,
+    pub lesser_fault: Option<Error>,
     /// The files behind it that are not as ludogate made them. A sample could miss what was changed, so it cannot pass them.
     pub edited: Vec<String>,
     /// For a shell, the design within it, with its specification.
@@ -78,7 +78,7 @@ pub fn judge(dut: Dut, with_waveform: bool) -> Result<Judgement> {
             trace = refutation.trace;
             Verdict::of(refutation.fault)?
         }
-        (_, Err(failure), _) | (.., Some(failure)) => Verdict::of(failure)?,
+        (_, Err(error), _) | (.., Some(error)) => Verdict::of(error)?,
         (Err(unread), ..) => Verdict::Undecided(format!(
             "Simulation found nothing wrong, but latches, x and z cannot be ruled out, since {unread}."
         )),
@@ -150,11 +150,11 @@ fn explain_reset(proof: Proof, spec: &Spec, netlist: &Netlist) -> Proof {
     let Proof::Refuted(mut refutation) = proof else { return proof };
     let is_asked = spec.reference().is_some_and(|reference| reference.pulsed.is_some());
     let own = netlist.graph.registers.iter().position(|register| register.controls().next().is_some());
-    let cause = Box::new(refutation.fault);
+    let cause = refutation.fault;
     refutation.fault = match own.and_then(|index| netlist.storage.get(index)) {
         Some(storage) if !is_asked => Fault::BecauseAsynchronous { cause, site: storage.site.clone() }.into(),
         None if is_asked => Fault::BecauseSynchronous(cause).into(),
-        _ => *cause,
+        _ => cause,
     };
     Proof::Refuted(refutation)
 }
@@ -278,7 +278,6 @@ fn confirmed(refutation: Refutation, spec: &Spec, simulation: &mut Simulation) -
     }
     let mut checker = Checker::new(spec, simulation, 1);
     let is_confirmed = checker.restart().and_then(|()| checker.check(&refutation.inputs)).is_err();
-    let fault =
-        if is_confirmed { Fault::Refuted(Box::new(refutation.fault)).into() } else { refutation.fault };
+    let fault = if is_confirmed { Fault::Refuted(refutation.fault).into() } else { refutation.fault };
     Refutation { fault, ..refutation }
 }

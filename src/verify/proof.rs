@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::trace::Trace;
 use super::{Checker, Coverage, Fault, Netlist, THOROUGH, miter};
-use crate::base::{Failure, Result};
+use crate::base::{Error, Result};
 use crate::hdl::Site;
 use crate::logic::{Graph, Literal, Vectors, bits};
 use crate::prover::{self, Decision, Stop};
@@ -33,7 +33,7 @@ pub enum Proof {
 pub struct Refutation {
     /// From power-up. The answer to the last is wrong.
     pub inputs: Vectors,
-    pub fault: Failure,
+    pub fault: Error,
     pub trace: Option<Trace>,
     /// Whether it is wrong only if it comes up in some ways.
     pub needs_bad_start: bool,
@@ -64,7 +64,7 @@ pub fn prove(spec: &Spec, netlist: &Netlist) -> Result<Proof> {
     match checker.run() {
         Ok(Coverage::Exhaustive) => Ok(Proof::Holds),
         Ok(Coverage::Sampled) => Ok(Proof::Impossible),
-        Err(fault @ Failure::Fault(_)) => Ok(Proof::Refuted(Box::new(Refutation {
+        Err(fault @ Error::Fault(_)) => Ok(Proof::Refuted(Box::new(Refutation {
             inputs: checker.trail,
             fault,
             trace: None,
@@ -153,7 +153,7 @@ fn replay(spec: &Spec, netlist: &Netlist, inputs: &Vectors, start: &[bool]) -> R
     let mut checker = Checker::new(spec, &mut device, 1);
     match checker.check(inputs) {
         Ok(()) => Ok(None),
-        Err(fault @ Failure::Fault(_)) => Ok(Some(Refutation {
+        Err(fault @ Error::Fault(_)) => Ok(Some(Refutation {
             inputs: checker.trail,
             fault,
             trace: checker.trace,
@@ -169,7 +169,7 @@ fn refutation(spec: &Spec, netlist: &Netlist, run: &Run) -> Result<Refutation> {
     if found.inputs.len() <= LONGEST_SHORTENED
         && let Some((site, value)) = culprit(spec, netlist, &found.inputs, &run.start)?
     {
-        found.fault = Fault::BecauseUnset { cause: Box::new(found.fault), site, value }.into();
+        found.fault = Fault::BecauseUnset { cause: found.fault, site, value }.into();
         found.needs_bad_start = true;
     }
     found.needs_bad_start |= run.start.contains(&true);

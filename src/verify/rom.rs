@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Device, Fault};
-use crate::base::{Failure, Result};
+use crate::base::{Error, Result};
 use crate::electronics::{Chip, Layout, Placement};
 use crate::formats::image::{Dump, FORMATS, stems};
 use crate::logic::{Graph, Response, Table, Vectors, bits};
@@ -118,7 +118,7 @@ pub fn differing_format(
     design: &str,
     chips: &[&'static Chip],
     images: &[Vec<u8>],
-) -> Option<Failure> {
+) -> Option<Error> {
     let stems = stems(design, chips.len());
     let files: Vec<_> = itertools::iproduct!(0..images.len(), &FORMATS[1..]).collect();
     files.into_par_iter().find_map_first(|(index, &(ending, write))| {

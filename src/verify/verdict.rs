@@ -3,7 +3,7 @@
 use super::monitor::Frame;
 use super::trace::Trace;
 use crate::base::text::grouped;
-use crate::base::{Failure, Fault, Outcome, Report, Result};
+use crate::base::{Error, Outcome, Report, Result};
 
 #[derive(Debug)]
 pub enum Verdict {
@@ -13,7 +13,8 @@ pub enum Verdict {
     Tested(Unproved),
     /// Nothing wrong was found, but it was not shown right. The text says what is open, and what would settle it.
     Undecided(String),
-    Failed(Fault),
+    /// With what was found wrong.
+    Failed(String),
 }
 
 /// The only parts that may pass on tests.
@@ -40,10 +41,10 @@ pub struct Judgement {
 }
 
 impl Verdict {
-    /// The verdict on a fault. Any other failure stays one.
-    pub fn of(failure: Failure) -> Result<Self> {
-        match failure {
-            Failure::Fault(fault) => Ok(Self::Failed(fault)),
+    /// The verdict on a fault. Any other error stays one.
+    pub fn of(error: Error) -> Result<Self> {
+        match error {
+            Error::Fault(fault) => Ok(Self::Failed(fault)),
             other => Err(other),
         }
     }

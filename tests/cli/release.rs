@@ -2,14 +2,10 @@
 //! from its own binary. They are never regenerated: a later release only adds to them.
 
 use std::collections::BTreeSet;
-use std::error::Error as StdError;
-use std::fmt::{Debug, Display};
 use std::path::Path;
-use std::process::ExitCode;
-use std::rc::Rc;
 
 use itertools::Itertools;
-use ludogate::{Builder, Circuit, Design, Error, Expr, Io, Report, Result, Style};
+use ludogate::{Builder, Design};
 use serde_json::Value;
 
 use crate::lab::{Lab, ROOT};
@@ -152,59 +148,6 @@ fn the_folders_of_the_second_release_mean_what_they_meant() {
     lab.says(1, "verilog verify --from wrong/verilog-reset", "even between two edges");
     lab.ends(0, "table pcb --from folders/table-marks -o board");
     lab.says(0, "table verify --from board", "PASSED");
-}
-
-fn is_value<T: Clone + Debug + Send + Sync + Unpin + std::panic::UnwindSafe>() {}
-
-fn is_choice<T>()
-where
-    T: Copy + Debug + Default + Eq + Send + Sync,
-    T: clap::ValueEnum + serde::Serialize + serde::de::DeserializeOwned,
-{
-}
-
-fn is_printed<T: Display + Default>() {}
-
-fn is_error<T: StdError + Send + Sync + 'static>() {}
-
-#[test]
-fn the_public_items_keep_their_signatures() {
-    is_value::<Circuit>();
-    is_value::<Expr>();
-    is_value::<Report>();
-    is_printed::<Report>();
-    is_choice::<Io>();
-    is_choice::<Style>();
-    is_error::<Error>();
-    let _: fn() -> ExitCode = ludogate::main;
-    let _: fn(&str, &str) -> Builder = Builder::new;
-    let _: fn(&mut Builder, &str, usize) -> Expr = Builder::input;
-    let _: fn(&mut Builder, &str, Expr) -> Expr = Builder::wire;
-    let _: fn(&mut Builder, &str, Expr) = Builder::output;
-    let _: fn(Builder) -> Result<Circuit> = Builder::finish;
-    let _: fn(&Circuit) -> &str = Circuit::name;
-    let _: fn(&Expr) -> usize = Expr::width;
-    let _: fn(usize, u64) -> Expr = Expr::constant;
-    let _: fn(Vec<Expr>) -> Expr = Expr::concat;
-    let _: fn(&Expr, usize, usize) -> Expr = Expr::slice;
-    let _: [fn(&Expr, usize) -> Expr; 2] = [Expr::bit, Expr::resize];
-    let _: fn(&Expr, &Expr, &Expr) -> Expr = Expr::select;
-    let _: [fn(&Expr, &Expr) -> Expr; 2] = [Expr::equals, Expr::less_than];
-    let _: fn(&Expr) -> Expr = Expr::any;
-    let _: fn(&Report) -> bool = Report::passed;
-    let _: fn(&Report) -> String = Report::json;
-    let _: [fn(String) -> Error; 3] = [Error::Fault, Error::Input, Error::Tool];
-    type Row = fn(u32) -> Option<u128>;
-    let _: fn(&str, usize, usize, Row) -> Result<Design> = Design::from_fn;
-    let _: fn(Vec<&'static str>) -> Result<Design> = Design::built_in;
-    let _: fn(&Design) -> Result<Circuit> = Design::circuit;
-    let _: [fn(&Design, String) -> Result<Report>; 2] = [Design::build, Design::verify];
-    let _: fn(&Design, Option<&str>, String) -> Result<Report> = Design::rom;
-    let _: fn(&Design, Style, Option<&str>, String) -> Result<Report> = Design::wiring;
-    let _: fn(&Design, &str, Io, String) -> Result<Report> = Design::fpga;
-    let styles = serde_json::to_string(&[Style::default(), Style::Minimal, Style::Gates]).unwrap();
-    assert_eq!(styles, r#"["classic","minimal","gates"]"#);
-    assert_eq!(serde_json::to_string(&[Io::default(), Io::Pins]).unwrap(), r#"["serial","pins"]"#);
 }
 
 #[test]

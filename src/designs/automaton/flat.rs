@@ -55,7 +55,7 @@ pub fn table(name: &str, automaton: &Automaton) -> Result<Circuit> {
     });
     let next = builder.lookup("next", Expr::concat([state, event]), table);
     builder.output("state_o", next);
-    builder.build()
+    builder.finish()
 }
 
 pub fn machine(name: &str, automaton: &Automaton) -> Result<Circuit> {
@@ -69,5 +69,5 @@ pub fn machine(name: &str, automaton: &Automaton) -> Result<Circuit> {
     let [next] = builder.instance("transitions", &table(name, automaton)?, &[&event, &state], ["state_d"]);
     builder.update("state_q", state.like(0), take, next);
     builder.output("state_o", state);
-    builder.build()
+    builder.finish()
 }

@@ -99,7 +99,7 @@ pub fn cascade(name: &str, cascade: &Cascade, timing: Timing, limits: &Limits) -
     let state = old.resize(flat::state_bits(images.automaton));
     let state = shows.map_or(state.clone(), |shows| held(&mut builder, "state", shows, state));
     builder.output("state_o", state);
-    Ok(Delayed { value: builder.build()?, delay })
+    Ok(Delayed { value: builder.finish()?, delay })
 }
 
 /// The numbering of the sets above the top level, and of those below each level.
@@ -238,7 +238,7 @@ impl Level {
         let [new] = builder.instance("new_tile", &tiles.value, &[&new, &next], ["new_below"]);
         builder.output("old_o", old);
         builder.output("new_o", new);
-        Ok(Delayed { value: builder.build()?, delay: delay + tiles.delay })
+        Ok(Delayed { value: builder.finish()?, delay: delay + tiles.delay })
     }
 
     fn tiles_module(
@@ -263,6 +263,6 @@ impl Level {
         };
         let subset = listing.add(&mut builder, [&format!("{name}_search"), "subset"], address, style)?;
         builder.output("set_o", subset.value);
-        Ok(Delayed { value: builder.build()?, delay: subset.delay })
+        Ok(Delayed { value: builder.finish()?, delay: subset.delay })
     }
 }

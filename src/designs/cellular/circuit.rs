@@ -34,7 +34,7 @@ pub fn cell(name: &str, rule: Rule) -> Result<Circuit> {
         Rule::Larsson(_) => (&seen[rule.left() - 1] | &seen[rule.left()]) & !Expr::all_of(seen),
     };
     builder.output("next_o", next);
-    builder.build()
+    builder.finish()
 }
 
 fn port_name(offset: i64) -> String {
@@ -86,7 +86,7 @@ pub fn step(array: Array) -> Result<Circuit> {
         row = generation(&mut builder, &cell, rule, edge, &row, &format!("row{number}"));
     }
     builder.output("row_o", row);
-    builder.build()
+    builder.finish()
 }
 
 pub fn registered(array: Array) -> Result<Circuit> {
@@ -100,5 +100,5 @@ pub fn registered(array: Array) -> Result<Circuit> {
     let [next] = builder.instance("step", &step(array)?, &[&row], ["row_d"]);
     builder.update("row_q", row.like(0), &load | advance, load.select(&given, &next));
     builder.output("row_o", row);
-    builder.build()
+    builder.finish()
 }

@@ -39,7 +39,7 @@ impl FirstRow {
         let Some(text) = text else { return Ok(Self::OneCell) };
         let parsed = patterns::line(text, rule)?
             .map_or_else(|| patterns::bits(text, rule).map(Self::Bits), |line| Ok(Self::Line(line)));
-        parsed.map_err(|failure| failure.at("--init"))
+        parsed.map_err(|error| error.at("--init"))
     }
 
     /// The widest ring of up to so many `dots`. If there is a background, it is one that closes with no seam, if any does.

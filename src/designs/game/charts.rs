@@ -5,7 +5,7 @@ use itertools::Itertools;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::base::{Failure, Result, Shortage, invalid};
+use crate::base::{Error, Result, Shortage, invalid};
 use crate::formats::{Files, csv, render};
 use crate::logic::{Graph, bits};
 use crate::solvers::game::symmetry::{Symmetry, orbit};
@@ -91,7 +91,7 @@ impl<'a> Charter<'a> {
         let needed = playout.positions().len();
         if needed > MOST_POSITIONS {
             let shortage = Shortage::Limit { needed, resource: "positions on a page", limit: MOST_POSITIONS };
-            return Err(Failure::from(shortage).hint("use move or play for this game"));
+            return Err(Error::from(shortage).hint("use move or play for this game"));
         }
         let addresses = strategy.inputs(playout.positions(), false);
         let data = rom.evaluate(&addresses);

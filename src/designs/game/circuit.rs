@@ -127,7 +127,7 @@ pub fn strategy(machine: &Machine, positions: &[Position]) -> Result<Circuit> {
     };
     module.lamps("from", from);
     module.lamps("to", to);
-    module.builder.build()
+    module.builder.finish()
 }
 
 pub fn whole(machine: &Machine) -> Result<Circuit> {
@@ -161,7 +161,7 @@ pub fn whole(machine: &Machine) -> Result<Circuit> {
     for (name, value) in VERDICTS[1..].iter().zip(endings) {
         module.builder.output(&format!("{name}_o"), value);
     }
-    module.builder.build()
+    module.builder.finish()
 }
 
 /// The machine less its decoders and its wheel, for a board or for when pins are few.
@@ -187,5 +187,5 @@ pub fn coded(machine: &Machine) -> Result<Circuit> {
         let lift = number_of(&from, codes.lift_bits).only_if(&(turn & !opening));
         builder.output("lift_o", fault.select(&lift.like(bits::mask(codes.lift_bits)), &lift));
     }
-    module.builder.build()
+    module.builder.finish()
 }

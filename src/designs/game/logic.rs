@@ -6,7 +6,7 @@ use super::circuit::{VERDICTS, with_switch};
 use super::patterns::Learner;
 use super::tables::Order;
 use super::{Machine, Sensing};
-use crate::base::{Failure, Result, Shortage};
+use crate::base::{Error, Result, Shortage};
 use crate::logic::bits::width_for;
 use crate::logic::{Circuit, Expr, Graph, Reduce, Table};
 use crate::spec::coding::Switch;
@@ -84,7 +84,7 @@ fn require_few(positions: &[Position]) -> Result<()> {
         resource: "positions in the logic form",
         limit: MOST_POSITIONS,
     };
-    Err(Failure::from(shortage).hint("try --cover reachable, or --form rom"))
+    Err(Error::from(shortage).hint("try --cover reachable, or --form rom"))
 }
 
 /// The masks of the cell that is left and of the cell that is taken. Each digit of the move is free wherever best moves
@@ -166,7 +166,7 @@ pub fn referee(machine: &Machine, positions: &[Position]) -> Result<Circuit> {
     for (name, value) in VERDICTS.iter().zip(itertools::chain!([open & to_move], verdicts, [fault])) {
         module.builder.output(&format!("{name}_o"), value);
     }
-    module.builder.build()
+    module.builder.finish()
 }
 
 /// The boards that no play leads to, but that stand while a best move is being made. Only `--cover reachable` needs to
@@ -196,7 +196,7 @@ fn census(machine: &Machine, positions: &[Position]) -> Result<Circuit> {
     let address = Expr::concat(order.lines(&module).into_iter().rev().chain([switch]));
     let possible = module.builder.lookup("possible", address, Table::new(1, 0, rows));
     module.builder.output("possible_o", possible);
-    let table = module.builder.build()?;
+    let table = module.builder.finish()?;
     let about = "Whether some game leads to this board, as a decision diagram.";
     Circuit::from_graph(NAME, about, table.interface(), &Graph::of(&table).to_gates())
 }
@@ -221,5 +221,5 @@ pub fn legality(machine: &Machine, name: &str) -> Result<Circuit> {
         terms.push(Expr::all_of(lifted.chain([to.bit(chosen.to.index()), may])));
     }
     module.builder.output("legal_o", Expr::any_of(terms));
-    module.builder.build()
+    module.builder.finish()
 }

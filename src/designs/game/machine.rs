@@ -79,10 +79,10 @@ impl Machine {
         let Solution { game, values, .. } = &solution;
         require_at_most(game.size(), "squares in a circuit", MOST_CELLS)
             .and_then(|()| require_at_most(values.count(), "positions in a circuit", MOST_POSITIONS))
-            .map_err(|failure| failure.hint("solve, move and play take larger games"))?;
+            .map_err(|error| error.hint("solve, move and play take larger games"))?;
         if cover == Cover::All {
             require_at_most(values.count(), "answers", MOST_ANSWERED)
-                .map_err(|failure| failure.hint(smaller(cover)))?;
+                .map_err(|error| error.hint(smaller(cover)))?;
         }
         let habits = values.positions().into_par_iter().map(|position| Habits::of(game, position));
         let habits = habits.try_reduce(Habits::default, |a, b| Ok(a.and(b)))?;
@@ -116,7 +116,7 @@ impl Machine {
             (Cover::Reachable, Form::Logic) => self.solution.any_best_play(),
         };
         require_at_most(positions.len(), "answers", MOST_ANSWERED)
-            .map_err(|failure| failure.hint(smaller(self.cover)))?;
+            .map_err(|error| error.hint(smaller(self.cover)))?;
         Ok(positions)
     }
 

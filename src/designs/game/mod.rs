@@ -16,18 +16,17 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use circuit::Sensing;
 pub use machine::Machine;
 
 use super::{Design, Form, Loaded, load, parse_source};
 use crate::base::settings::{Setting, Settings, to_json};
-use crate::base::{Edition, Failure, Remark, Result, invalid, require};
-
+use crate::base::{Edition, Error, Remark, Result, invalid, require};
 use crate::formats::rules::{self, BUILT_IN, RulesFile};
 use crate::solvers::game::{Limits, Solution, Solved, Symmetry, solve};
 use crate::spec::game::{Game, Rules, Side};
 use crate::spec::strategy::{Cover, Policy};
 use crate::targets::{Needs, Sources, Unit};
+use circuit::Sensing;
 
 const NAME: &str = "game";
 
@@ -88,7 +87,7 @@ impl Rulebook {
         let name = path.to_string_lossy();
         if path.is_file() || name.contains(['/', '.']) {
             return Self::of_file(load(NAME, path, |text, warnings| rules::read(text, edition, warnings))?)
-                .map_err(|failure| failure.at(&name));
+                .map_err(|error| error.at(&name));
         }
         Self::built_in(&name)
     }
@@ -96,7 +95,7 @@ impl Rulebook {
     pub fn built_in(name: &str) -> Result<Self> {
         let (_, text) =
             BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).ok_or_else(|| {
-                Failure::unknown("game", name, BUILT_IN.map(|(known, _)| known))
+                Error::unknown("game", name, BUILT_IN.map(|(known, _)| known))
                     .hint("or give the path of a rules file")
             })?;
         Self::of_file(parse_source(NAME, name.as_ref(), (*text).into(), |text, warnings| {

@@ -94,7 +94,7 @@ pub fn rom(machine: &Machine) -> Result<Circuit> {
     if codes.lift_bits > 0 {
         module.builder.output("lift_o", data.slice(codes.bits, codes.lift_bits));
     }
-    module.builder.build()
+    module.builder.finish()
 }
 
 fn reply(machine: &Machine, position: Position) -> Option<Move> {
@@ -161,7 +161,7 @@ pub fn referee(machine: &Machine, positions: &[Position]) -> Result<Circuit> {
         let named = Expr::code(STATES[code(verdict)], STATE_BITS, code(verdict) as u64);
         module.builder.output(&format!("{verdict}_o"), state.equals(&named));
     }
-    module.builder.build()
+    module.builder.finish()
 }
 
 /// A value for each of some boards. Any other has 0.

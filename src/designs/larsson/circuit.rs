@@ -76,7 +76,7 @@ fn takeaway(player: &Player) -> Result<Circuit> {
     builder.output("take_tokens_o", taken.resize(x.width()).only_if(&wins));
     builder.output("take_matches_o", (y - base).only_if(&wins));
     builder.output("fault_o", fault);
-    builder.build()
+    builder.finish()
 }
 
 fn triangle(player: &Player) -> Result<Circuit> {
@@ -112,7 +112,7 @@ fn triangle(player: &Player) -> Result<Circuit> {
     builder.output("y_o", base.only_if(&wins));
     builder.output("h_o", (&y - base - y.like(1)).only_if(&wins));
     builder.output("fault_o", fault);
-    builder.build()
+    builder.finish()
 }
 
 fn exceeds(bus: &Expr, most: usize) -> Expr {
@@ -181,5 +181,5 @@ fn search(player: &Player, columns: usize, bits: usize) -> Result<Circuit> {
     });
     let base = builder.first_of("base", latest_first.collect(), y.like(0));
     builder.output("base_o", base);
-    builder.build()
+    builder.finish()
 }

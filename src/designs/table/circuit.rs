@@ -64,7 +64,7 @@ pub fn circuit(name: &str, named: &NamedTable, form: Form) -> Result<Circuit> {
     builder.output("out_o", Expr::concat(outputs.into_iter().rev()));
     builder.label("in_i", named.inputs.clone());
     builder.label("out_o", named.outputs.clone());
-    builder.build()
+    builder.finish()
 }
 
 /// Each output in whichever polarity has fewer literals.

@@ -66,7 +66,7 @@ impl Design for Options {
             load(self.name(), path, |text, warnings| table::read(text, choices, warnings))?;
         let mut named = content.named;
         if self.edition == Edition::Present {
-            require_distinct(&named).map_err(|failure| failure.at(path.display()))?;
+            require_distinct(&named).map_err(|error| error.at(path.display()))?;
             named = rom_lines::landed(named, needs.ports == Ports::Address);
         }
         let mut facts = vec![("unlisted", content.unlisted.into())];

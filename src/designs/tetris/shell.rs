@@ -66,7 +66,7 @@ pub fn picture(space: &StateSpace) -> Result<Circuit> {
     let rows = (0..).zip(space.positions.iter().map(|position| position.map_or(1 << cells, u128::from)));
     let picture = builder.lookup("picture", state, Table::new(cells + 1, 0, rows));
     builder.output("picture_o", picture);
-    builder.build()
+    builder.finish()
 }
 
 /// Plays seeded games, and judges them by dropping the pieces on boards.

@@ -82,7 +82,7 @@ fn drops(tetris: &Tetris) -> Result<Circuit> {
         );
         builder.output(&format!("{name}_o"), value);
     }
-    builder.build()
+    builder.finish()
 }
 
 /// Presses the controls at random, and judges the well by dropping the pieces on boards.

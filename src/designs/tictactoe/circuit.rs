@@ -77,7 +77,7 @@ pub fn whole(machine: &Machine) -> Result<Circuit> {
         builder.output(name, value);
     }
     builder.label("move_o", (1..=SQUARES).map(|square| format!("move{square}")));
-    builder.build()
+    builder.finish()
 }
 
 /// The machine less its decoder and its wheel, for when pins are few.
@@ -109,7 +109,7 @@ pub fn coded_around(machine: &Machine, gates: &Graph) -> Result<Circuit> {
         }
     };
     module.builder.output("code_o", code);
-    module.builder.build()
+    module.builder.finish()
 }
 
 pub fn rom(machine: &Machine) -> Result<Circuit> {
@@ -121,7 +121,7 @@ pub fn rom(machine: &Machine) -> Result<Circuit> {
     let data =
         builder.lookup("data", Expr::concat([o, x]), image::table(&machine.solution, &machine.answered()?));
     builder.output("data_o", data);
-    builder.build()
+    builder.finish()
 }
 
 fn sequencer() -> Result<Circuit> {
@@ -138,7 +138,7 @@ fn sequencer() -> Result<Circuit> {
         "code_o",
         fault.select(&named(NO_ANSWER), &waiting.select(&named(WAITING), &data.slice(0, CODE_BITS))),
     );
-    builder.build()
+    builder.finish()
 }
 
 pub fn strategy(gates: &Graph) -> Result<Circuit> {

@@ -35,7 +35,7 @@ pub fn circuit() -> Result<Circuit> {
     builder.output("lost_o", &after_human & &x_line);
     builder.output("draw_o", (&after_machine | &after_human) & full & !x_line & !o_line);
     builder.output("fault_o", !(after_machine | after_human));
-    builder.build()
+    builder.finish()
 }
 
 fn has_line(pieces: &Expr) -> Expr {

@@ -7,7 +7,6 @@ mod reading;
 
 use std::path::PathBuf;
 
-use machine::Machine;
 use serde::{Deserialize, Serialize};
 
 use super::{Design, named_file, source_file};
@@ -18,6 +17,7 @@ use crate::logic::{Circuit, Literal};
 use crate::targets::fpga::serial::Shell;
 use crate::targets::{Fabric, Needs, Ports, Sources, Unit};
 use crate::tools::source::Source;
+use machine::Machine;
 
 /// The don't-cares are counted for a module with up to this many inputs and state bits.
 const MOST_COUNTED_SOURCES: usize = 22;
@@ -66,7 +66,7 @@ impl Design for Options {
         let module = reading::read(&source, self.top.as_deref(), &mut remarks)?;
         if matches!(needs.ports, Ports::Panel { .. } | Ports::Pins { .. }) && self.edition == Edition::Present
         {
-            hazard::require_clean_controls(&module).map_err(|failure| failure.at(&source.origin))?;
+            hazard::require_clean_controls(&module).map_err(|error| error.at(&source.origin))?;
         }
         let top = module.name.clone();
         let mut machine = Machine::new(module, &mut remarks);

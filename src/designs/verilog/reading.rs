@@ -3,10 +3,9 @@
 use fastrand::Rng;
 use itertools::Itertools;
 
-use crate::base::{Failure, Remark, Result, invalid, require};
+use crate::base::{Error, Remark, Result, invalid, require};
 use crate::hdl::{Clock, Depth, Module};
 use crate::logic::{Edges, Port, Response, Simulator, Vectors, bits};
-
 use crate::tools::icarus;
 use crate::tools::source::{Source, check_module_name};
 use crate::tools::verilator::Model;
@@ -24,7 +23,7 @@ pub fn read(source: &Source, top: Option<&str>, remarks: &mut Vec<Remark>) -> Re
     let module = source.module(top, Clock::Found, Depth::Full)?;
     require_buildable(&module)
         .and_then(|()| confirm(&module, source, remarks))
-        .map_err(|failure| failure.at(&source.origin))?;
+        .map_err(|error| error.at(&source.origin))?;
     if top.is_none() && !module.unused.is_empty() {
         remarks.push(Remark::Note(format!("{} is the top module; --top chooses another", module.name)));
     }
@@ -50,7 +49,7 @@ fn confirm(module: &Module, source: &Source, remarks: &mut Vec<Remark>) -> Resul
         Some(response) => ("Icarus Verilog", response),
         None => match model.start().and_then(|mut simulation| simulation.run(&inputs)) {
             Ok(response) => ("Verilator", response),
-            Err(missing @ Failure::Tool(_)) => return Err(missing),
+            Err(missing @ Error::Tool(_)) => return Err(missing),
             Err(_) => {
                 remarks.push(Remark::Note(format!(
                     "no simulator here accepts {}, so it has had no second reading",

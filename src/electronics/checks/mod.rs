@@ -16,7 +16,7 @@ mod timing;
 use itertools::Itertools;
 
 use super::{Kind, Netlist};
-use crate::base::{Failure, Result};
+use crate::base::{Error, Result};
 use islands::Island;
 use problem::{Problem, Unsound};
 
@@ -47,7 +47,7 @@ pub fn check(netlist: &Netlist) -> Result<Analysis<'_>> {
     problems.extend(signals.problems());
     if !problems.is_empty() {
         let problems = problems.into_iter().unique_by(|problem| problem.key()).collect();
-        return Err(Failure::fault(Unsound(problems)));
+        return Err(Error::fault(Unsound(problems)));
     }
     let chips: f64 = netlist
         .parts
@@ -75,5 +75,5 @@ pub fn check_unplugged(netlist: &Netlist) -> Result<()> {
             _ => None,
         });
     let floating = floating.unique_by(Problem::key).collect_vec();
-    if floating.is_empty() { Ok(()) } else { Err(Failure::fault(Unsound(floating))) }
+    if floating.is_empty() { Ok(()) } else { Err(Error::fault(Unsound(floating))) }
 }

@@ -30,7 +30,7 @@ pub fn read(name: &str, text: &str) -> Result<Vec<Hole>> {
             );
             return Ok(drill.holes);
         }
-        drill.obey(line).map_err(|failure| failure.on_line(number))?;
+        drill.obey(line).map_err(|error| error.on_line(number))?;
     }
     Err(invalid!("it does not end with M30, so it has been cut short; write the folder again"))
 }

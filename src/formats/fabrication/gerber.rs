@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::{Figure, length, words};
 use crate::base::text::excerpt;
-use crate::base::{Failure, Result, invalid, require};
+use crate::base::{Error, Result, invalid, require};
 use crate::electronics::drawing::{Point, Rect, point};
 
 #[derive(Default)]
@@ -37,12 +37,12 @@ pub fn read(text: &str) -> Result<Vec<Figure>> {
             );
             return Ok(plotter.figures);
         }
-        plotter.obey(command).map_err(|failure| failure.at(excerpt(command)))?;
+        plotter.obey(command).map_err(|error| error.at(excerpt(command)))?;
     }
     Err(invalid!("it does not end with M02, so it has been cut short; write the folder again"))
 }
 
-fn unsupported() -> Failure {
+fn unsupported() -> Error {
     invalid!(
         "this cannot be checked; only flashes, straight lines and polygons can, with round, oval or rectangular apertures"
     )
@@ -104,7 +104,7 @@ impl Plotter {
         let mut code = None;
         for (letter, number) in words(command) {
             let step = || {
-                Ok::<f64, Failure>(
+                Ok::<f64, Error>(
                     self.unit()?
                         / 10f64.powi(self.decimals.ok_or_else(|| invalid!("no format has been given yet"))?),
                 )

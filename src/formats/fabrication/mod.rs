@@ -6,7 +6,7 @@ mod write;
 
 use std::io::{Cursor, Read};
 
-use crate::base::{Failure, Result, invalid, require};
+use crate::base::{Error, Result, invalid, require};
 use crate::electronics::drawing::Point;
 
 pub use write::zip;
@@ -82,9 +82,9 @@ pub fn read(bytes: &[u8]) -> Result<Fabrication> {
             HARMLESS_FUNCTIONS.iter().any(|known| own.starts_with(known))
         });
         if let Some(role) = ROLES.iter().position(|role| ends_in(role.1)) {
-            layers[role].push(layer(&ROLES[role], function, &text).map_err(|failure| failure.at(&name))?);
+            layers[role].push(layer(&ROLES[role], function, &text).map_err(|error| error.at(&name))?);
         } else if ends_in(&[".drl"]) || text.lines().any(|line| line.trim() == "M48") {
-            holes.extend(excellon::read(&name, &text).map_err(|failure| failure.at(&name))?);
+            holes.extend(excellon::read(&name, &text).map_err(|error| error.at(&name))?);
         } else {
             require!(
                 is_harmless || !text.contains("%FS"),
@@ -95,7 +95,7 @@ pub fn read(bytes: &[u8]) -> Result<Fabrication> {
     if let Some((Role(what, endings, _), found)) =
         ROLES.iter().zip(&layers).find(|(_, found)| found.len() != 1)
     {
-        return Err(Failure::fault(WrongLayers { what, ending: endings[0], count: found.len() }));
+        return Err(Error::fault(WrongLayers { what, ending: endings[0], count: found.len() }));
     }
     let [front, back, front_mask, back_mask, outline] = layers.map(|mut found| found.swap_remove(0));
     require!(

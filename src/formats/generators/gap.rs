@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::tokens::{Token, tokens};
 use super::transformation::Transformation;
 use crate::base::text::excerpt;
-use crate::base::{Failure, Result, invalid, require};
+use crate::base::{Error, Result, invalid, require};
 use crate::solvers::semigroup::{Automaton, Limits};
 
 const DEEPEST_NESTING: usize = 32;
@@ -116,13 +116,13 @@ impl<'a> Parser<'a> {
     }
 
     /// The complaint about the term that starts at token `start`.
-    fn complaint(&self, start: usize, cause: &str) -> Failure {
+    fn complaint(&self, start: usize, cause: &str) -> Error {
         let start = start.min(self.tokens.len() - 1);
         let term = self.tokens[start..].iter().take(40).map(|token| &token.text).join("");
         invalid!("line {}: {} {cause}", self.tokens[start].line, excerpt(&term))
     }
 
-    fn misread(&self, start: usize) -> Failure {
+    fn misread(&self, start: usize) -> Error {
         self.complaint(start, "is not like Transformation([2,3,1]) or (1,2,3), with points from 1")
     }
 
@@ -140,12 +140,12 @@ impl<'a> Parser<'a> {
                 self.statements.push(Statement { line, value, is_used: false });
                 check_count(self.statements.len() / 4)
             }
-            Err(failure) => {
+            Err(error) => {
                 let words =
                     self.tokens[start..].iter().take_while(|token| token.line == line && token.text != ";");
                 let words = &self.tokens[start..start + words.count()];
                 if variable.is_some() || may_hold_generators(words) {
-                    return Err(failure);
+                    return Err(error);
                 }
                 warnings.push(self.complaint(start, "makes no generator, and is skipped").to_string());
                 self.next = start + words.len();

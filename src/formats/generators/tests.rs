@@ -6,7 +6,7 @@ fn shown(text: &str) -> String {
     let automaton = read(text, &Limits::default(), &mut warnings);
     let lists =
         automaton.map(|automaton| automaton.generators.iter().map(|images| images.iter().join("")).join(" "));
-    [lists.unwrap_or_else(|failure| failure.to_string())].into_iter().chain(warnings).join("; ")
+    [lists.unwrap_or_else(|error| error.to_string())].into_iter().chain(warnings).join("; ")
 }
 
 #[test]

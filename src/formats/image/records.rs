@@ -4,7 +4,7 @@ use ihex::{ReaderError, Record};
 
 use super::read::{Dump, code_lines};
 use crate::base::text::excerpt;
-use crate::base::{Failure, Result, invalid, require};
+use crate::base::{Error, Result, invalid, require};
 
 /// Where the offsets of Intel HEX records lead.
 struct Window {
@@ -23,7 +23,7 @@ pub fn starts_with(mark: char, line: &str) -> bool {
 pub fn read_intel_hex(text: &str, dump: &mut Dump) -> Result<()> {
     let mut window = Window { base: 0, offset_mask: usize::MAX, has_ended: false };
     for (number, line) in code_lines(text) {
-        intel_record(line, &mut window, dump).map_err(|failure| failure.on_line(number))?;
+        intel_record(line, &mut window, dump).map_err(|error| error.on_line(number))?;
     }
     require!(window.has_ended, "it has no end record, so it is cut short; read the chip again");
     Ok(())
@@ -56,7 +56,7 @@ fn intel_record(line: &str, window: &mut Window, dump: &mut Dump) -> Result<()> 
 
 pub fn read_s_records(text: &str, dump: &mut Dump) -> Result<()> {
     code_lines(text)
-        .try_for_each(|(number, line)| s_record(line, dump).map_err(|failure| failure.on_line(number)))
+        .try_for_each(|(number, line)| s_record(line, dump).map_err(|error| error.on_line(number)))
 }
 
 fn s_record(line: &str, dump: &mut Dump) -> Result<()> {
@@ -89,6 +89,6 @@ pub fn hex_bytes(digits: &[u8]) -> Option<Vec<u8>> {
     digits.chunks(2).map(|pair| Some((value(&pair[0])? << 4 | value(pair.get(1)?)?) as u8)).collect()
 }
 
-fn bad_checksum() -> Failure {
+fn bad_checksum() -> Error {
     invalid!("the checksum is wrong; the file is damaged, so read the chip again")
 }

@@ -135,7 +135,7 @@ impl Words {
         let is_stream = matches!(&rows[..], [(_, first, groups, _), (_, second, ..), ..] if *second == first + groups.concat().len() / 2);
         let mut words = Self::default();
         for (number, address, groups, rest) in rows {
-            check_margin(rest, &groups).map_err(|failure| failure.on_line(number))?;
+            check_margin(rest, &groups).map_err(|error| error.on_line(number))?;
             words.next = address;
             for group in groups {
                 if is_stream { words.add_bytes(number, group)? } else { words.add(number, 1, group)? }
@@ -190,7 +190,7 @@ impl Words {
                 8 * lanes
             );
             for (address, lane) in itertools::iproduct!(*address..address.saturating_add(*count), 0..lanes) {
-                dump.put(lane, address, bytes[lane]).map_err(|failure| failure.on_line(*line))?;
+                dump.put(lane, address, bytes[lane]).map_err(|error| error.on_line(*line))?;
             }
         }
         Ok(())

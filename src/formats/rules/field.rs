@@ -6,7 +6,7 @@ use itertools::Itertools;
 use toml::{Table, Value};
 
 use crate::base::text::excerpt;
-use crate::base::{Failure, Result, invalid, require};
+use crate::base::{Error, Result, invalid, require};
 
 /// The keys under one heading, in lower case.
 pub struct Section {
@@ -25,7 +25,7 @@ impl Section {
             let key = key.to_lowercase();
             if !keys.contains(&&*key) {
                 return Err(misplaced(prefix, &key).unwrap_or_else(|| {
-                    Failure::unknown(
+                    Error::unknown(
                         "key",
                         &format!("{prefix}{key}"),
                         keys.iter().map(|key| format!("{prefix}{key}")),
@@ -67,7 +67,7 @@ impl Section {
 }
 
 /// The complaint about a key that belongs in another section.
-fn misplaced(prefix: &str, key: &str) -> Option<Failure> {
+fn misplaced(prefix: &str, key: &str) -> Option<Error> {
     let homes: [(&[&str], _); 3] = [
         (&super::KEYS, "above the first heading"),
         (&super::MOVE_KEYS, "under [moves]"),
@@ -78,7 +78,7 @@ fn misplaced(prefix: &str, key: &str) -> Option<Failure> {
 }
 
 impl<'a> Field<'a> {
-    fn is_not(self, wanted: &str) -> Failure {
+    fn is_not(self, wanted: &str) -> Error {
         invalid!("{} is not {wanted}", excerpt(&self.0.to_string()))
     }
 
@@ -98,7 +98,7 @@ impl<'a> Field<'a> {
         let words = choices.each_ref().map(|(word, _)| *word);
         let given = self.0.as_str().map_or_else(|| self.0.to_string(), |text| text.trim().to_lowercase());
         let chosen = choices.into_iter().find(|(word, _)| *word == given);
-        chosen.map(|(_, value)| value).ok_or_else(|| Failure::unknown("word", &given, words))
+        chosen.map(|(_, value)| value).ok_or_else(|| Error::unknown("word", &given, words))
     }
 
     pub fn count(self, range: RangeInclusive<usize>) -> Result<usize> {

@@ -7,8 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::polarity::{self, Polarity};
 use super::{Choices, NamedTable, Reading};
 use crate::base::text::grouped;
-use crate::base::{Edition, Failure, Result, invalid, require};
-
+use crate::base::{Edition, Error, Result, invalid, require};
 use crate::logic::bits::wide_mask;
 use crate::minimize::Cube;
 use crate::spec::{Answer, TruthTable};
@@ -199,7 +198,7 @@ impl Listing {
         Ok(all)
     }
 
-    fn complaint(&self, clash: &Clash, way_out: &str) -> Failure {
+    fn complaint(&self, clash: &Clash, way_out: &str) -> Error {
         let Clash { lines: [earlier, later], address, output } = *clash;
         let name = &self.named.outputs[output as usize];
         let width = self.named.inputs.len();

@@ -25,10 +25,10 @@ pub fn recognise(text: &str) -> bool {
 pub fn read(text: &str, unlisted: Option<Unlisted>, warnings: &mut Vec<String>) -> Result<Listing> {
     let mut rows = lines(text, '#').filter(|(_, line)| !is_rule(line));
     let (number, header) = rows.next().unwrap_or_default();
-    let mut listing = read_header(header).map_err(|failure| failure.on_line(number))?;
+    let mut listing = read_header(header).map_err(|error| error.on_line(number))?;
     let widths = [listing.named.inputs.len(), listing.named.outputs.len()];
     let terms = rows.map(|(line, row)| {
-        let [inputs, outputs] = read_row(row, widths).map_err(|failure| failure.on_line(line))?;
+        let [inputs, outputs] = read_row(row, widths).map_err(|error| error.on_line(line))?;
         Ok(Term { line, inputs: cube(inputs), outputs })
     });
     listing.add_rows(&terms.collect::<Result<Vec<Term>>>()?, unlisted, warnings)?;

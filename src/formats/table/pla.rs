@@ -63,7 +63,7 @@ pub fn read(text: &str, edition: Edition, warnings: &mut Vec<String>) -> Result<
             None if reader.is_title(line) => Ok(()),
             None => reader.term(number, line),
         };
-        read.map_err(|failure| failure.on_line(number))?;
+        read.map_err(|error| error.on_line(number))?;
     }
     let stray = lines.find(|(_, line)| is_term(line) || line.starts_with('.'));
     edition.refuse(stray.map(|(number, _)| {

@@ -27,7 +27,7 @@ fn read(text: &str, inputs: Option<usize>) -> String {
         format!("\u{feff}\r\n# note\r\n{}  \r\n", text.to_uppercase().replace('\n', " \r\n\r\n")).as_bytes(),
     );
     assert_eq!(show(text).ok(), show(&saved).ok());
-    show(text).unwrap_or_else(|error: crate::base::Failure| error.to_string())
+    show(text).unwrap_or_else(|error: crate::base::Error| error.to_string())
 }
 
 #[test]

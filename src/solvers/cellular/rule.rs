@@ -6,7 +6,7 @@ use std::str::FromStr;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Failure, Result, invalid};
+use crate::base::{Error, Result, invalid};
 
 /// Larsson's parameters. A cell becomes 0 if it and its left neighbour are both 0, or if all cells from
 /// `behind + 1` to its left up to `ahead` to its right are 1. Otherwise it becomes 1.
@@ -25,7 +25,7 @@ impl Larsson {
 }
 
 impl FromStr for Larsson {
-    type Err = Failure;
+    type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
         match text
@@ -44,7 +44,7 @@ impl FromStr for Larsson {
 }
 
 impl TryFrom<String> for Larsson {
-    type Error = Failure;
+    type Error = Error;
 
     fn try_from(text: String) -> Result<Self> {
         text.parse()

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::{Game, Kind, Position, Trail, Variant};
-use crate::base::{Failure, Result, invalid, require};
+use crate::base::{Error, Result, invalid, require};
 use crate::solvers::cellular::patterns::{self, GLIDERS};
 use crate::solvers::cellular::search::{self, Period};
 use crate::solvers::cellular::{Rule, Span, World};
@@ -165,7 +165,7 @@ pub fn trace(variant: Variant, name: &str) -> Result<(Trail, String)> {
     let name = known
         .clone()
         .find(|known| known.eq_ignore_ascii_case(name.trim()))
-        .ok_or_else(|| Failure::unknown("glider", name, known))?;
+        .ok_or_else(|| Error::unknown("glider", name, known))?;
     let trail = trace_triangles(variant, name)?;
     if variant.kind == Kind::Triangle {
         return Ok((trail, name.into()));

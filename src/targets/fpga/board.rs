@@ -5,7 +5,7 @@ use std::path::Path;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Failure, Result, invalid, require};
+use crate::base::{Error, Result, invalid, require};
 use crate::tools::files::parse_file;
 
 macro_rules! built_in {
@@ -183,7 +183,7 @@ impl Board {
             Family::Gowin => &[&self.device],
         };
         if !devices.contains(&&*self.device) {
-            return Err(Failure::unknown("device", &self.device, devices.iter().copied()));
+            return Err(Error::unknown("device", &self.device, devices.iter().copied()));
         }
         require!(
             (1_000_000..=400_000_000).contains(&self.clock_hz),
@@ -195,7 +195,7 @@ impl Board {
 
 fn built_in(name: &str) -> Result<&'static str> {
     let found = BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-    found.map(|&(_, text)| text).ok_or_else(|| Failure::unknown("board", name, Board::names()))
+    found.map(|&(_, text)| text).ok_or_else(|| Error::unknown("board", name, Board::names()))
 }
 
 /// A file's keys over those of the board that it extends, in the letter case that the tools want.

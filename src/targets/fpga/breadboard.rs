@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::project::{Place, Project, Pull};
 use super::{Board, Family};
-use crate::base::{Failure, Result, Shortage, within};
+use crate::base::{Error, Result, Shortage, within};
 use crate::formats::{render, verilog};
 use crate::logic::{Circuit, Interface, Names, Port, Reset};
 use crate::targets::Unit;
@@ -79,7 +79,7 @@ impl Breadboard {
         if needed > board.pins.len() {
             let holder = format!("the {}", board.title);
             let shortage = Shortage::Room { needed, resource: "pins", holder, available: board.pins.len() };
-            return Err(Failure::from(shortage).hint("use --io serial"));
+            return Err(Error::from(shortage).hint("use --io serial"));
         }
         let mut free = board.pins.iter().map(|(header, pin)| Place::header(header, pin));
         let inputs = Port::bits(&interface.inputs).zip(&mut free);

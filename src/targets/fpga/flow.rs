@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::project::Project;
 use super::{Board, Family, usage};
-use crate::base::{Failure, Report, Result, Shortage, invalid};
+use crate::base::{Error, Report, Result, Shortage, invalid};
 use crate::formats::Files;
 use crate::tools::Scratch;
 use crate::tools::program::{self, Program};
@@ -183,7 +183,7 @@ pub fn run(
     for (netlist, project, scratch) in synthesized {
         match flow.fit(&netlist, &scratch, design, &project, board) {
             Ok(fit) => placed.push((fit, project, scratch)),
-            Err(failure) if placed.is_empty() || !failure.is_too_large() => return Err(failure),
+            Err(error) if placed.is_empty() || !error.is_too_large() => return Err(error),
             Err(_) => break,
         }
         if placed.iter().any(|(fit, ..)| fit.top_mhz.is_none_or(|mhz| mhz >= board.clock_mhz())) {
@@ -196,7 +196,7 @@ pub fn run(
     if let Some(top_mhz) = fit.top_mhz.filter(|&mhz| mhz < board.clock_mhz()) {
         let slow = Shortage::Speed { top_mhz, board: board.title.clone(), clock_mhz: board.clock_mhz() };
         let Some(spare) = project.spare.take() else {
-            return Err(Failure::from(slow).hint("with --io pins, a spare pin can bring a slower clock"));
+            return Err(Error::from(slow).hint("with --io pins, a spare pin can bring a slower clock"));
         };
         report.warn(format!(
             "{slow}, so give it a slower one on {}, which slows any --rate as much",
@@ -251,7 +251,7 @@ fn last_figure(log: &str, topic: &str, unit: &str) -> Option<f64> {
 }
 
 /// Explains a failure of nextpnr if the chip's logic is over nine tenths full.
-fn crowded(log: &str, board: &Board) -> Option<Failure> {
+fn crowded(log: &str, board: &Board) -> Option<Error> {
     /// Pads, clock buffers and the like are fewer than this.
     const LEAST_LOGIC_CELLS: usize = 100;
     log.lines().find_map(|line| {
@@ -268,7 +268,7 @@ fn crowded(log: &str, board: &Board) -> Option<Failure> {
 }
 
 /// Explains a failure of nextpnr if it comes from the board file.
-fn misdescribed(log: &str) -> Option<Failure> {
+fn misdescribed(log: &str) -> Option<Error> {
     /// How nextpnr puts it for each family.
     const COMPLAINTS: [&[&str]; 4] = [
         &["does not have a pin named"],

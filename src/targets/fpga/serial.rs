@@ -159,5 +159,5 @@ fn script_rom(script: &[u8], width: usize) -> Result<Circuit> {
     });
     let symbol = builder.lookup("symbol", address, table);
     builder.output("symbol_o", symbol);
-    builder.build()
+    builder.finish()
 }

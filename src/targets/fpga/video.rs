@@ -10,7 +10,7 @@ use super::Board;
 use super::project::{Place, Project};
 use super::scene::{Grid, Scene, banner_rows};
 use super::serial::{RECEIVER, bit_cycles, serial_input};
-use crate::base::{Failure, Result, Shortage, require};
+use crate::base::{Error, Result, Shortage, require};
 use crate::formats::{render, verilog};
 use crate::logic::bits::width_for;
 use crate::logic::{Circuit, Interface};
@@ -146,7 +146,7 @@ impl Pmod {
                 holder,
                 available: free.len(),
             };
-            return Err(Failure::from(shortage).hint("use --pmod tiny, or list more pins in a board file"));
+            return Err(Error::from(shortage).hint("use --pmod tiny, or list more pins in a board file"));
         }
         let wires = pins.iter().zip(free).map(|(&(plug, number), (header, pin))| {
             Place::header(header, pin).to(format!("A wire to pin {number} of {}", name(plug)))

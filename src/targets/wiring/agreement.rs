@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::WIRE_LIST;
-use crate::base::{Failure, Result};
+use crate::base::{Error, Result};
 use crate::electronics::Netlist;
 use crate::formats::{kicad, parts_list};
 use crate::targets::Folder;
@@ -21,12 +21,7 @@ pub fn netlist_file(design: &str) -> String {
 }
 
 /// The first contradiction in a folder whose wire list is `netlist`. `verb` is the one that wrote it.
-pub fn contradiction(
-    netlist: &Netlist,
-    folder: &Folder,
-    design: &str,
-    verb: &str,
-) -> Result<Option<Failure>> {
+pub fn contradiction(netlist: &Netlist, folder: &Folder, design: &str, verb: &str) -> Result<Option<Error>> {
     let place = folder.path.to_string_lossy();
     let place = shlex::try_quote(&place).unwrap_or_default();
     let refresh = format!("ludogate {design} {verb} --from {place} -o {place}");

@@ -1,14 +1,13 @@
 //! From Verilog to the executable of its model.
 
-use std::fs;
 use std::path::{Path, PathBuf};
-use std::thread;
 use std::time::Duration;
+use std::{fs, thread};
 
 use itertools::Itertools;
 
 use super::{Model, WRAPPER};
-use crate::base::{Failure, Remark, Result, invalid};
+use crate::base::{Error, Remark, Result, invalid};
 use crate::tools::cache::{self, Entry, Shelf};
 use crate::tools::program::{CXX, MAKE, Program, ToolError, VERILATOR};
 use crate::tools::source::{Language, MAIN_FILE};
@@ -155,7 +154,7 @@ fn first_error_line(log: &str) -> usize {
     error.and_then(|line| line.split(':').find_map(|field| field.parse().ok())).unwrap_or(usize::MAX)
 }
 
-fn rejection(model: &Model, log: &str) -> Option<Failure> {
+fn rejection(model: &Model, log: &str) -> Option<Error> {
     let Model { source, top, .. } = model;
     if log.contains(&format!("Cannot find file containing module: '{top}'")) {
         return Some(invalid!(
@@ -203,7 +202,7 @@ fn make(objects: &Path, arguments: &[String]) -> Result<()> {
     // Asking shows within the user's limit whether it works at all.
     make.version()?;
     make.limit = make.limit.max(LEAST_COMPILE_LIMIT);
-    fs::write(objects.join("model.mk"), RULES).map_err(Failure::writing(objects))?;
+    fs::write(objects.join("model.mk"), RULES).map_err(Error::writing(objects))?;
     let jobs = format!("-j{}", rayon::current_num_threads());
     let [cxx, link] = ["CXX", "LINK"].map(|role| format!("{role}=\"{}\"", compiler.path.display()));
     let common = ["-f", "model.mk", "OBJCACHE=", &jobs, &cxx, &link];

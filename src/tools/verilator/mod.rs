@@ -16,7 +16,7 @@ use super::Scratch;
 use super::process::{self, Process};
 use super::program::ToolError;
 use super::source::Source;
-use crate::base::{Failure, Remark, Result};
+use crate::base::{Error, Remark, Result};
 use crate::logic::{Interface, Port, Response, Vectors, bits};
 pub use wrapper::WRAPPER;
 
@@ -165,13 +165,13 @@ impl Simulation {
                     .filter(|line| line.contains("%Error") || line.contains("$finish"))
                     .take(1)
                     .join("");
-                Err(Failure::fault(Stopped::Aborted(if cause.is_empty() {
+                Err(Error::fault(Stopped::Aborted(if cause.is_empty() {
                     "the model crashed".into()
                 } else {
                     cause
                 })))
             }
-            Err(process::TimedOut) => Err(Failure::fault(Stopped::Hung(limit))),
+            Err(process::TimedOut) => Err(Error::fault(Stopped::Hung(limit))),
         }
     }
 }

@@ -12,7 +12,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::Fault;
-use crate::base::{Failure, Result};
+use crate::base::{Error, Result};
 use crate::electronics::drawing::{Point, Rect, millimetres};
 use crate::electronics::{Kind, Net, Netlist, Part};
 use crate::formats::fabrication::Fabrication;
@@ -60,7 +60,7 @@ pub fn circuit(
         (found < screw_holes).then(|| Flaw::ScrewHoles { found, needed: screw_holes }.at(Point::default())),
     );
     if !defects.is_empty() {
-        return Err(Failure::fault(Defects(defects.into_iter().unique_by(ToString::to_string).collect())));
+        return Err(Error::fault(Defects(defects.into_iter().unique_by(ToString::to_string).collect())));
     }
     let mut made = listed.clone();
     made.parts.iter_mut().flat_map(|part| &mut part.pins).for_each(|pin| pin.net = None);

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::cell::{alternatives, cube, has_only_binary_digits, side_by_side, value};
 use super::columns::{Column, Columns};
 use crate::base::text::{excerpt, readable};
-use crate::base::{Failure, Result, invalid, require};
+use crate::base::{Error, Result, invalid, require};
 use crate::formats::table::listing::Term;
 use crate::formats::table::polarity::{Marked, Polarity, all_off};
 use crate::logic::active_low;
@@ -194,11 +194,11 @@ fn find_line(word: &str, lines: &[Marked]) -> Result<usize> {
         &|line| line.polarity == Polarity::Low && Some(line.stem.to_lowercase()) == bare,
     ];
     let found = likenesses.iter().find_map(|is_like| lines.iter().positions(is_like).exactly_one().ok());
-    found.ok_or_else(|| Failure::unknown("line", word, lines.iter().map(|line| &line.name)))
+    found.ok_or_else(|| Error::unknown("line", word, lines.iter().map(|line| &line.name)))
 }
 
 /// The complaint about a cell that holds no value for its column. `more` is what else a bus may hold there.
-fn misfit(column: &Column, cell: &[u8], more: &str) -> Failure {
+fn misfit(column: &Column, cell: &[u8], more: &str) -> Error {
     let right = match column.names.len() {
         1 if value(cell, u128::BITS as usize).is_some() => {
             format!("the bus's width in its title, as in {}[3:0]", readable(&column.title))

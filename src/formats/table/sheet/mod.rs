@@ -6,19 +6,20 @@ mod columns;
 mod plain;
 mod rows;
 
-use body::{Body, Looks};
+use itertools::Itertools;
+use rayon::prelude::*;
+
 pub use cell::{cube, digits};
 pub use columns::bit_names;
-use columns::{Column, Columns};
-use itertools::Itertools;
-use plain::PlainRow;
-use rayon::prelude::*;
-use rows::Header;
 
 use super::listing::{Listing, Term};
 use super::{Choices, Unlisted};
 use crate::base::text::excerpt;
 use crate::base::{Result, require};
+use body::{Body, Looks};
+use columns::{Column, Columns};
+use plain::PlainRow;
+use rows::Header;
 
 /// A large sheet is read in pieces of about this many bytes, side by side.
 const PIECE_BYTES: usize = 1 << 20;
@@ -29,9 +30,9 @@ pub fn read(text: &str, choices: Choices, warnings: &mut Vec<String>) -> Result<
     choices.edition.refuse(header.rival_line.map(|rival| {
 format!("line {rival} or line {line} could be the header; correct line {line} if it is a row, or start line {rival} with #")
 }))?;
-    let columns = Columns::new(&header.row.cells, choices).map_err(|failure| failure.on_line(line))?;
+    let columns = Columns::new(&header.row.cells, choices).map_err(|error| error.on_line(line))?;
     let mut listing = Listing::new(columns::names(&columns.inputs), columns::names(&columns.outputs))
-        .map_err(|failure| failure.on_line(line))?;
+        .map_err(|error| error.on_line(line))?;
     let bodies = read_bodies(text, &header, &columns)?;
     choices.edition.refuse(doubts(&header, &columns, &bodies).into_iter().next())?;
     if columns.outputs.iter().any(Column::is_list) || bodies.iter().any(|body| body.has_lists) {
@@ -52,7 +53,7 @@ fn read_bodies<'a>(text: &str, header: &Header, columns: &'a Columns) -> Result<
         for row in rows::rows(rest, header.delimiter) {
             let line = lines_above + row.line;
             let cells = row.cells.iter().map(String::as_bytes).collect_vec();
-            body.add_row(line, &cells).map_err(|failure| failure.on_line(line))?;
+            body.add_row(line, &cells).map_err(|error| error.on_line(line))?;
         }
         return Ok(vec![body]);
     }
@@ -96,7 +97,7 @@ fn read_piece<'a, 'b>(
         cells.clear();
         cells.extend(text.as_bytes().split(|&byte| byte == delimiter));
         if rows::has_content(cells.iter().copied()) {
-            body.add_row(line, &cells).map_err(|failure| failure.on_line(line))?;
+            body.add_row(line, &cells).map_err(|error| error.on_line(line))?;
         }
     }
     Ok(body)
