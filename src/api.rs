@@ -44,10 +44,10 @@ impl Design {
     /// words, the lowest first. Up to 21 input bits, every input is tried; beyond that, only a sample is, and a check stays undecided.
     ///
     /// In a ROM, the first input is on the lowest address lines and the first output on the lowest data lines.
-    ///
-    /// `accepts` need not be `Send`. So although the design can be shared between threads, its verbs work
-    /// only on the thread that made it, and give an error on any other.
-    pub fn from_circuit(circuit: Circuit, accepts: impl Fn(&[u64], &[u64]) -> bool + 'static) -> Self {
+    pub fn from_circuit(
+        circuit: Circuit,
+        accepts: impl Fn(&[u64], &[u64]) -> bool + Send + Sync + 'static,
+    ) -> Self {
         Self(Box::new(Judged::new(circuit, accepts)))
     }
 

@@ -7,7 +7,7 @@ use crate::base::{Result, require};
 use crate::formats::table::{NamedTable, numbered};
 use crate::logic::Circuit;
 use crate::logic::bits::wide_mask;
-use crate::spec::{Answer, Behaviour, Predicate, Spec, TruthTable};
+use crate::spec::{Answer, Behaviour, Spec, TruthTable};
 use crate::targets::{Needs, Unit};
 
 /// A circuit with the closure that judges it.
@@ -17,8 +17,8 @@ pub struct Judged {
 }
 
 impl Judged {
-    pub fn new(circuit: Circuit, accepts: impl Fn(&[u64], &[u64]) -> bool + 'static) -> Self {
-        let behaviour = Behaviour::Predicate(Arc::new(Predicate::new(accepts)));
+    pub fn new(circuit: Circuit, accepts: impl Fn(&[u64], &[u64]) -> bool + Send + Sync + 'static) -> Self {
+        let behaviour = Behaviour::Predicate(Arc::new(accepts));
         Self { spec: Spec::new(circuit.interface().clone(), behaviour), circuit }
     }
 }

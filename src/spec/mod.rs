@@ -14,7 +14,7 @@ mod table;
 use std::sync::Arc;
 
 pub use answer::{Answer, Answers, Pattern, Trial, WrongAnswer};
-pub use predicate::Predicate;
+pub use predicate::{Predicate, accepts};
 pub use reference::Reference;
 pub use strategy::Strategy;
 pub use table::TruthTable;

@@ -11,7 +11,9 @@ use crate::logic::{Edges, Graph, Response, Simulator, Vectors, bits};
 use crate::prover::states::StateGraph;
 use crate::spec::coding::{Face, Signal};
 use crate::spec::strategy::Cover;
-use crate::spec::{Answer, Answers, Behaviour, Pattern, Reference, Spec, Strategy, Trial, WrongAnswer};
+use crate::spec::{
+    Answer, Answers, Behaviour, Pattern, Reference, Spec, Strategy, Trial, WrongAnswer, accepts,
+};
 
 /// The budget of a full verification, in vectors.
 pub const THOROUGH: usize = 1 << 21;
@@ -330,7 +332,7 @@ impl<'a> Checker<'a> {
         let [values, unknowns] = halves(&response.outputs, width);
         for (index, (input, value)) in inputs.iter().zip(values.iter()).enumerate() {
             let is_known = unknowns.is_empty() || unknowns.get(index).iter().all(|&word| word == 0);
-            if !is_known || !predicate.accepts(interface, input, value)? {
+            if !is_known || !accepts(&**predicate, interface, input, value) {
                 return Err(self.convict(
                     inputs,
                     index,

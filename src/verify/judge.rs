@@ -9,7 +9,7 @@ use super::{Checker, Coverage, Device, Fault, Judgement, Netlist, THOROUGH, Task
 use crate::base::{Error, Progress, Report, Result, invalid};
 use crate::hdl::{Clock, Depth, Module};
 use crate::logic::{Edges, Graph, Interface, Vectors};
-use crate::spec::{Behaviour, Spec};
+use crate::spec::Spec;
 use crate::tools::verilator::{Model, Simulation};
 
 /// A clocked board is proved, and simulated for only about so many gate evaluations.
@@ -250,16 +250,11 @@ fn simulate_and_prove(
     if spec.interface != asked.interface {
         model.allow_pulses(&module.interface);
     }
-    // A user's closure can be called only on this thread.
-    let is_portable = !matches!(spec.behaviour, Behaviour::Predicate(_));
     let (mut simulation, simulated, proof) = thread::scope(|scope| -> Result<_> {
-        let prover = is_portable.then(|| scope.spawn(|| proof::prove(&spec, &netlist)));
+        let prover = scope.spawn(|| proof::prove(&spec, &netlist));
         let mut simulation = model.start()?;
         let simulated = simulate(&mut simulation, &Task::Meet(spec.clone()), THOROUGH);
-        let proof = match prover {
-            Some(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            None => proof::prove(&spec, &netlist),
-        };
+        let proof = prover.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         Ok((simulation, simulated, proof?))
     })?;
     let proof = match proof {

@@ -60,3 +60,22 @@ fn a_wrong_circuit_is_never_written() {
         assert!(matches!(result, Err(Error::Fault(_))) && !lab.path("out").exists());
     }
 }
+
+#[test]
+fn every_operator_means_what_it_says() {
+    let mut builder = Builder::new("mix", "");
+    let a = builder.input("a_i", 3);
+    let b = builder.input("b_i", 3);
+    builder.output("sum_o", &a * &b + (&a - b.clone()));
+    builder.output("bits_o", (!&a & &b) | (a ^ !b));
+    assert!(format!("{builder:?}").contains("mix"));
+    let design = Design::from_circuit(builder.finish().unwrap(), |given, got| {
+        let (a, b) = (given[0], given[1]);
+        got == [(a * b + 8 + a - b) % 8, (!a & b | a ^ !b) % 8]
+    });
+    let lab = Lab::new();
+    design.rom(None, lab.path("rom")).unwrap();
+    assert!(design.verify(lab.path("rom")).unwrap().passed(), "{design:?}");
+    let words = ["ca", "--rule=30", "--width", "5", "--edge", "ZERO"];
+    assert_eq!(Design::built_in(words).unwrap().circuit().unwrap().name(), "ca");
+}

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use itertools::Itertools;
-use ludogate::{Builder, Design};
+
 use serde_json::Value;
 
 use crate::lab::{Lab, ROOT};
@@ -148,25 +148,4 @@ fn the_folders_of_the_second_release_mean_what_they_meant() {
     lab.says(1, "verilog verify --from wrong/verilog-reset", "even between two edges");
     lab.ends(0, "table pcb --from folders/table-marks -o board");
     lab.says(0, "table verify --from board", "PASSED");
-}
-
-#[test]
-fn the_library_keeps_its_operators_and_takes_any_closure() {
-    let mut builder = Builder::new("mix", "");
-    let a = builder.input("a_i", 3);
-    let b = builder.input("b_i", 3);
-    builder.output("sum_o", &a * &b + (&a - b.clone()));
-    builder.output("bits_o", (!&a & &b) | (a ^ !b));
-    assert!(format!("{builder:?}").contains("mix"));
-    // An `Rc` makes the closure neither `Send` nor `Sync`.
-    let modulus = Rc::new(8);
-    let design = Design::from_circuit(builder.finish().unwrap(), move |given, got| {
-        let (a, b) = (given[0], given[1]);
-        got == [(a * b + 8 + a - b) % *modulus, (!a & b | a ^ !b) % *modulus]
-    });
-    let lab = Lab::new();
-    design.rom(None, lab.path("rom")).unwrap();
-    assert!(design.verify(lab.path("rom")).unwrap().passed(), "{design:?}");
-    let words = ["ca", "--rule=30", "--width", "5", "--edge", "ZERO"];
-    assert_eq!(Design::built_in(words).unwrap().circuit().unwrap().name(), "ca");
 }
