@@ -13,7 +13,8 @@ use crate::targets::pcb::Pcb;
 use crate::targets::verilog::Verilog;
 use crate::targets::wiring::Wiring;
 use crate::targets::{Needs, Target};
-use crate::verbs::{self, Stored, verify};
+use crate::tools::Native;
+use crate::verbs::{self, stored, verify};
 use crate::{Circuit, Io, Rules, Style, designs};
 
 /// A circuit together with its specification. It has the verbs of the command line, and prints nothing.
@@ -69,13 +70,13 @@ impl Design {
         let kind =
             designs::Kind::named(words.next().ok_or_else(|| invalid!("name a design, such as tictactoe"))?)?;
         let design = (kind.open)(&Given::from_words(&(kind.settings)(), kind.file.is_some(), words)?)?;
-        design.unit(Needs::NONE)?;
+        design.unit(&Native::default(), Needs::NONE)?;
         Ok(Self(design))
     }
 
     /// The circuit that [`build`](Self::build) writes.
     pub fn circuit(&self) -> Result<Circuit> {
-        Ok(self.0.unit(Needs::NONE)?.circuit)
+        Ok(self.0.unit(&Native::default(), Needs::NONE)?.circuit)
     }
 
     /// Writes Verilog and a self-checking testbench.
@@ -111,19 +112,24 @@ impl Design {
     /// A wrong answer is no error, but a report that has not [`passed`](Report::passed).
     pub fn verify(&self, folder: impl AsRef<Path>) -> Result<Report> {
         let mut report = Report::default();
-        let stored = Stored::read(folder.as_ref(), self.0.name(), &mut report)?;
+        let host = Native::default();
+        let stored = stored::open(&host, folder.as_ref(), self.0.name(), &mut report)?;
         verify::stored(
+            &host,
             &stored,
             &*self.0,
             &verify::Request { is_source_given: true, ..verify::Request::default() },
             &mut report,
         )?;
+        report.remark(host.remarks.into_inner().unwrap_or_default());
         Ok(report)
     }
 
     fn write(&self, target: &impl Target, folder: &Path) -> Result<Report> {
         let mut report = Report::default();
-        verbs::write(target, &*self.0, Some(folder), &mut report)?;
+        let host = Native::default();
+        verbs::write(&host, target, &*self.0, Some(folder), &mut report)?;
+        report.remark(host.remarks.into_inner().unwrap_or_default());
         Ok(report)
     }
 }
@@ -134,7 +140,7 @@ impl Design {
 /// As for [`Design::from_game`], and if the game has too many positions.
 pub fn solve(title: &str, rules: impl Rules + 'static) -> Result<Report> {
     let mut report = Report::default();
-    verbs::solve::solve(&Rulebook::of_rules(title, Arc::new(rules))?, &mut report)?;
+    verbs::solve::solve(&Native::default(), &Rulebook::of_rules(title, Arc::new(rules))?, &mut report)?;
     Ok(report)
 }
 

@@ -6,7 +6,7 @@ use crate::electronics::checks::check;
 use crate::formats::fabrication::{excellon, gerber};
 use crate::formats::image::Dump;
 use crate::formats::{generators, rle, rules, table, wire_list};
-use crate::solvers::semigroup::Limits;
+use crate::solvers::semigroup::Budget;
 use crate::targets::fpga::Board;
 
 const WORDS: [&str; 30] = [
@@ -116,7 +116,7 @@ fn automata() {
             "g := [Transformation([2,3,1]), Transformation([1,1])];",
             "t := (1,2)(3,4); Monoid(t^-1 * PermList([3,2..1]));",
         ],
-        |text| generators::read(text, &Limits::default(), &mut Vec::new()).is_ok(),
+        |text| generators::read(text, &Budget::default(), &mut Vec::new()).is_ok(),
     );
 }
 

@@ -26,6 +26,7 @@ mod formats;
 #[cfg(test)]
 mod fuzz;
 mod hdl;
+mod host;
 mod logic;
 mod minimize;
 mod prover;

@@ -10,5 +10,5 @@ pub mod text;
 pub use edition::Edition;
 pub use error::{Error, Refusal, Result, Shortage, within};
 pub(crate) use error::{invalid, require};
-pub use progress::{Meter, Progress, ask_to_stop, show_progress};
+pub use progress::{Meter, Progress, Silent};
 pub use report::{Outcome, Remark, Report};

@@ -1,8 +1,13 @@
 //! Words for messages, and the lines of users' text.
 
+use std::borrow::Cow;
+
+use sha2::{Digest, Sha256};
+use thousands::Separable;
+
 /// A count with commas between its thousands.
 pub fn grouped(count: impl TryInto<u64>) -> String {
-    indicatif::HumanCount(count.try_into().unwrap_or(u64::MAX)).to_string()
+    count.try_into().unwrap_or(u64::MAX).separate_with_commas()
 }
 
 /// A count with the noun that fits it: `1 ply`, `2 plies`.
@@ -46,16 +51,14 @@ pub fn lines(text: &str, comment: char) -> impl Iterator<Item = (usize, &str)> {
 }
 
 /// Text with `\n` line ends and no byte-order mark. It is UTF-8, unless such a mark says otherwise.
-pub fn decode(bytes: impl Into<Vec<u8>>) -> String {
-    // A large file is not copied if it is plain UTF-8 already.
-    let text = match String::from_utf8(bytes.into()) {
-        Ok(text) if !text.starts_with('\u{feff}') => text,
-        other => encoding_rs::UTF_8
-            .decode(&other.map_or_else(|bad| bad.into_bytes(), String::into_bytes))
-            .0
-            .into_owned(),
-    };
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
+}
+
+/// The SHA-256 of some bytes, in hexadecimal.
+pub fn sha256(bytes: &[u8]) -> String {
+    hex::encode(Sha256::digest(bytes))
 }
 
 #[cfg(test)]

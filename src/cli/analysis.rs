@@ -12,7 +12,7 @@ use crate::base::{Report, Result};
 use crate::formats::{generators, skeleton_graph};
 use crate::solvers::semigroup::group::{Permutation, orbits};
 use crate::solvers::semigroup::{
-    Automaton, Holonomy, Images, Limits, Skeleton, State, TOP, elements, holonomy_groups,
+    Automaton, Budget, Holonomy, Images, Limits, Skeleton, State, TOP, elements, holonomy_groups,
 };
 use crate::solvers::tetris::StateSpace;
 use crate::tools::folder;
@@ -58,12 +58,18 @@ struct Witness<'a> {
 }
 
 impl Analysis {
-    pub fn limits(&self) -> &Limits {
-        &self.limits.0
+    pub fn limits(&self) -> Limits {
+        self.limits.0
     }
 
     /// Past a limit, the report keeps what had been learned. `space` has the boards, if it is Tetris.
-    pub fn run(&self, automaton: &Automaton, space: Option<&StateSpace>, report: &mut Report) -> Result<()> {
+    pub fn run(
+        &self,
+        budget: &Budget,
+        automaton: &Automaton,
+        space: Option<&StateSpace>,
+        report: &mut Report,
+    ) -> Result<()> {
         folder::check_files(&[("--dot", self.dot.as_deref()), ("--gap", self.gap.as_deref())])?;
         report.set("complete", false);
         figure(report, "states", automaton.states());
@@ -71,9 +77,9 @@ impl Analysis {
         if let Some(path) = &self.gap {
             write(path, &generators::write_gap(automaton), report)?;
         }
-        self.decompose(automaton, space, report)?;
+        self.decompose(budget, automaton, space, report)?;
         if self.elements {
-            figure(report, "elements", elements::count(automaton, self.limits())?);
+            figure(report, "elements", elements::count(automaton, budget)?);
         }
         report.set("complete", true);
         Ok(())
@@ -81,17 +87,18 @@ impl Analysis {
 
     fn decompose(
         &self,
+        budget: &Budget,
         automaton: &Automaton,
         space: Option<&StateSpace>,
         report: &mut Report,
     ) -> Result<()> {
-        let images = Images::new(automaton, self.limits())?;
+        let images = Images::new(automaton, budget)?;
         figure(report, "image_sets", images.count);
         let classes = images.classes();
         figure(report, "classes", classes.len());
-        let skeleton = Skeleton::new(images, classes, self.limits())?;
+        let skeleton = Skeleton::new(images, classes, budget)?;
         figure(report, "height", skeleton.height(TOP));
-        let groups = holonomy_groups(&skeleton, self.limits())?;
+        let groups = holonomy_groups(&skeleton, budget)?;
         report.say(match groups.len() {
             0 => {
                 "Every holonomy group is trivial: the semigroup is aperiodic, a cascade of flip-flops alone."

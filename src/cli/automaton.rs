@@ -13,8 +13,9 @@ use crate::base::{Report, Result, invalid};
 use crate::designs::automaton::Generators;
 use crate::designs::tetris::{GameOptions, UniversalGame};
 use crate::solvers::semigroup::group::first_moved;
-use crate::solvers::semigroup::{Action, Cascade, Coordinates, Limits, Skeleton, State};
+use crate::solvers::semigroup::{Action, Budget, Cascade, Coordinates, Limits, Skeleton, State};
 use crate::solvers::tetris::StateSpace;
+use crate::tools::Native;
 
 #[derive(clap::Subcommand)]
 pub enum Automaton {
@@ -60,38 +61,40 @@ pub enum Tetris {
 }
 
 impl Verbs for Automaton {
-    fn run(self, _dialogue: &mut Dialogue, report: &mut Report) -> Result<()> {
+    fn run(self, host: &Native, _dialogue: &mut Dialogue, report: &mut Report) -> Result<()> {
         match self {
             Self::Analyze { generators, analysis } => {
-                let loaded = generators.0.load(analysis.limits())?;
-                analysis.run(&loaded.content, None, report.remark(loaded.warnings))
+                let (automaton, _) = generators.0.load(host, analysis.limits())?;
+                analysis.run(&analysis.limits().budget(host), &automaton, None, report)
             }
             Self::Compute { file, compute } => {
-                let loaded = Generators { file: Some(file) }.load(compute.limits())?;
-                compute.run(&loaded.content, None, report.remark(loaded.warnings))
+                let (automaton, _) = Generators { file: Some(file) }.load(host, compute.limits())?;
+                compute.run(host, &automaton, None, report)
             }
         }
     }
 }
 
 impl Verbs for Tetris {
-    fn run(self, dialogue: &mut Dialogue, report: &mut Report) -> Result<()> {
+    fn run(self, host: &Native, dialogue: &mut Dialogue, report: &mut Report) -> Result<()> {
         match self {
             Self::Analyze { game, analysis } => {
-                let space = game.0.explore(analysis.limits())?;
-                analysis.run(&space.automaton, Some(&space), report)
+                let space = game.0.explore(&analysis.limits().budget(host))?;
+                analysis.run(&analysis.limits().budget(host), &space.automaton, Some(&space), report)
             }
             Self::Compute { game, compute } => {
-                let space = GameOptions::from(game.0).explore(compute.limits())?;
-                compute.run(&space.automaton, Some(&space), report)
+                let space = GameOptions::from(game.0).explore(&compute.limits().budget(host))?;
+                compute.run(host, &space.automaton, Some(&space), report)
             }
-            Self::Play { game, limits } => play(&game.0.explore(&limits.0)?, &limits.0, dialogue, report),
+            Self::Play { game, limits } => {
+                play(&game.0.explore(&limits.0.budget(host))?, &limits.0.budget(host), dialogue, report)
+            }
         }
     }
 }
 
-fn play(space: &StateSpace, limits: &Limits, dialogue: &mut Dialogue, report: &mut Report) -> Result<()> {
-    let cascade = Cascade::new(Skeleton::of(&space.automaton, limits)?);
+fn play(space: &StateSpace, budget: &Budget, dialogue: &mut Dialogue, report: &mut Report) -> Result<()> {
+    let cascade = Cascade::new(Skeleton::of(&space.automaton, budget)?);
     let events =
         space.tetris.events.iter().enumerate().map(|(number, event)| format!("{number}={event}")).join(" ");
     dialogue.say(format!("Name a piece and its leftmost column, or give the event's number: {events}"));

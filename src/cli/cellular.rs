@@ -9,9 +9,10 @@ use super::dialogue::Dialogue;
 use super::start::Start;
 use crate::base::{Report, Result, invalid, require};
 use crate::formats::{picture, rle};
+use crate::host::Host;
 use crate::solvers::cellular::search::{self, Period};
 use crate::solvers::cellular::{FARTHEST, Row, Rule, Span, diagram, patterns};
-use crate::tools::folder;
+use crate::tools::{Native, folder};
 
 #[derive(clap::Subcommand)]
 pub enum Ca {
@@ -67,19 +68,19 @@ pub fn span(text: &str) -> Result<Span> {
 }
 
 impl Verbs for Ca {
-    fn run(self, _dialogue: &mut Dialogue, report: &mut Report) -> Result<()> {
+    fn run(self, host: &Native, _dialogue: &mut Dialogue, report: &mut Report) -> Result<()> {
         match self {
-            Self::Run(run) => run.draw(report),
-            Self::Find(find) => find.search(report),
+            Self::Run(run) => run.draw(host, report),
+            Self::Find(find) => find.search(host, report),
         }
     }
 }
 
 impl Run {
-    fn draw(self, report: &mut Report) -> Result<()> {
-        let (rule, world) = self.start.open(report)?;
+    fn draw(self, host: &dyn Host, report: &mut Report) -> Result<()> {
+        let (rule, world) = self.start.open(host, report)?;
         let window = self.window.unwrap_or_else(|| diagram::light_cone(rule, &world, self.steps));
-        let rows = diagram::rows(rule, world, self.steps, window, self.last)?;
+        let rows = diagram::rows(rule, world, self.steps, window, self.last, host)?;
         match &self.output {
             Some(path) => save_diagram(path, rule, &rows, report)?,
             None => _ = report.say(rows.iter().map(Row::drawn).join("\n")),
@@ -114,13 +115,13 @@ pub fn save_diagram(path: &Path, rule: Rule, rows: &[Row], report: &mut Report) 
 }
 
 impl Find {
-    fn search(self, report: &mut Report) -> Result<()> {
-        let (rule, world) = self.start.open(report)?;
+    fn search(self, host: &dyn Host, report: &mut Report) -> Result<()> {
+        let (rule, world) = self.start.open(host, report)?;
         let steps = self.steps;
         let missed = if let Some(bits) = &self.bits {
             require!(bits.contains(char::is_alphanumeric), "the string to look for is empty");
             let pattern = patterns::bits(bits, rule)?;
-            if let Some((step, Span { first, last })) = search::string(rule, world, &pattern, steps)? {
+            if let Some((step, Span { first, last })) = search::string(rule, world, &pattern, steps, host)? {
                 report
                     .say(format!("Found {pattern} at step {step}, x = {first}..{last}."))
                     .set("found", true)
@@ -130,7 +131,8 @@ impl Find {
             }
             format!("The string {pattern}")
         } else if let Some(other) = &self.converge {
-            if let Some(step) = search::convergence(rule, world, self.start.typed(other, rule)?, steps)? {
+            if let Some(step) = search::convergence(rule, world, self.start.typed(other, rule)?, steps, host)?
+            {
                 report
                     .say(format!("The two runs agree from step {step} on."))
                     .set("found", true)
@@ -139,7 +141,7 @@ impl Find {
             }
             "Convergence".into()
         } else {
-            if let Some(period) = search::period(rule, world, steps)? {
+            if let Some(period) = search::period(rule, world, steps, host)? {
                 describe_period(period, report);
                 return Ok(());
             }

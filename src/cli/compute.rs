@@ -4,21 +4,19 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 
+use super::options::Parsed;
 use crate::base::text::{grouped, printable};
 use crate::base::{Report, Result, require};
 use crate::designs::automaton::Shape;
 use crate::formats::table::{self, Choices, NamedTable, Unlisted};
 use crate::formats::verilog;
+use crate::host::source::Source;
+use crate::host::{Host, Model};
 use crate::solvers::barrington::{CopyOfA5, Program};
 use crate::solvers::semigroup::{Automaton, Limits, Skeleton, State, holonomy_groups};
 use crate::solvers::tetris::StateSpace;
 use crate::targets::Needs;
-use crate::tools::files::parse_file;
-use crate::tools::source::Source;
-use crate::tools::verilator::Model;
 use crate::verify::replay;
-
-use super::options::Parsed;
 
 /// A longer program is only in the JSON.
 const MOST_STEPS_LISTED: usize = 40;
@@ -46,19 +44,25 @@ pub struct Compute {
 }
 
 impl Compute {
-    pub fn limits(&self) -> &Limits {
-        &self.limits.0
+    pub fn limits(&self) -> Limits {
+        self.limits.0
     }
 
     /// `space` has the boards, if the `automaton` is Tetris.
-    pub fn run(&self, automaton: &Automaton, space: Option<&StateSpace>, report: &mut Report) -> Result<()> {
-        let NamedTable { inputs, table, .. } = self.read_table(report)?;
+    pub fn run(
+        &self,
+        host: &dyn Host,
+        automaton: &Automaton,
+        space: Option<&StateSpace>,
+        report: &mut Report,
+    ) -> Result<()> {
+        let NamedTable { inputs, table, .. } = self.read_table(host, report)?;
         let names = inputs.iter().rev().map(|name| printable(name)).collect_vec();
         let row = self.values.as_deref().map(|values| row_of(values, &names)).transpose()?;
         let function =
             table.rows.iter().map(|row| (row.care() & 1 == 1).then_some(row.ones & 1 == 1)).collect_vec();
-        let skeleton = Skeleton::of(automaton, self.limits())?;
-        let copy = CopyOfA5::find(&skeleton, &holonomy_groups(&skeleton, self.limits())?)?;
+        let skeleton = Skeleton::of(automaton, &self.limits.0.budget(host))?;
+        let copy = CopyOfA5::find(&skeleton, &holonomy_groups(&skeleton, &self.limits.0.budget(host))?)?;
         let program = Program::new(&function, &copy)?;
         describe(&program, &copy, automaton, &names, report);
         match space {
@@ -79,15 +83,16 @@ impl Compute {
         ));
         if self.simulate {
             let name = if space.is_some() { "tetris" } else { "automaton" };
-            let unit = Shape { limits: *self.limits(), ..Shape::default() }.unit(
+            let unit = Shape { limits: self.limits.0, ..Shape::default() }.unit(
+                host,
                 name,
                 automaton,
                 Needs::NONE,
                 "",
             )?;
             let source = Source::new(format!("{name}.v").as_ref(), verilog::file([&unit.circuit])?);
-            let mut circuit = Model::new(source, name, &unit.spec.interface).start()?;
-            let cycles = replay::on_circuit(&program, &function, automaton, &mut circuit)?;
+            let mut circuit = host.simulate(&Model::new(source, name, &unit.spec.interface))?;
+            let cycles = replay::on_circuit(&program, &function, automaton, &mut *circuit)?;
             report
                 .say(format!("So is the Verilog, in {} clock cycles.", grouped(cycles)))
                 .set("cycles", cycles);
@@ -99,10 +104,10 @@ impl Compute {
         Ok(())
     }
 
-    fn read_table(&self, report: &mut Report) -> Result<NamedTable> {
+    fn read_table(&self, host: &dyn Host, report: &mut Report) -> Result<NamedTable> {
         let mut warnings = Vec::new();
         let choices = Choices { inputs: self.inputs, unlisted: self.unlisted, ..Choices::default() };
-        let named = parse_file(&self.table, |text| table::read(text, choices, &mut warnings))?.named;
+        let named = host.parse(&self.table, |text| table::read(text, choices, &mut warnings))?.named;
         for warning in warnings {
             report.warn(format!("{}: {warning}", self.table.display()));
         }

@@ -12,13 +12,17 @@ use super::play::{Play, play};
 use crate::base::text::grouped;
 use crate::base::{Edition, Report, Result, invalid, require};
 use crate::designs::Design;
-use crate::designs::game::{self, Rulebook, Ties, charts::charts};
+use crate::designs::game::charts::charts;
+use crate::designs::game::{self, Rulebook, Ties};
+use crate::formats::manifest::Manifest;
+use crate::host::Host;
 use crate::solvers::game::Solution;
 use crate::spec::game::{Board, Move, Outcome, Position, Side};
 use crate::spec::strategy::Worth;
-use crate::targets::rom;
-use crate::tools::manifest::Manifest;
-use crate::verbs::{Output, solve::solve};
+use crate::targets::{Folder, rom};
+use crate::tools::Native;
+use crate::verbs::Output;
+use crate::verbs::solve::solve;
 use crate::verify::playout::percent;
 
 const RULES: &str = "The rules: a TOML file, or the name of a built-in game such as hexapawn";
@@ -66,44 +70,43 @@ pub struct Advice {
 }
 
 impl Verbs for Game {
-    fn run(self, dialogue: &mut Dialogue, report: &mut Report) -> Result<()> {
-        let mut heed = |rulebook: Rulebook| {
-            report.remark(rulebook.warnings.clone());
-            rulebook
-        };
+    fn run(self, host: &Native, dialogue: &mut Dialogue, report: &mut Report) -> Result<()> {
         match self {
-            Self::Solve { file } => solve(&heed(Rulebook::find(&file, Edition::Present)?), report),
+            Self::Solve { file } => solve(host, &Rulebook::find(host, &file, Edition::Present)?, report),
             Self::Move { file, board, ties } => {
-                let rulebook = heed(Rulebook::find(&file, Edition::Present)?);
+                let rulebook = Rulebook::find(host, &file, Edition::Present)?;
                 let game = &rulebook.game;
                 game.parse_board(&board)?;
-                let moves = advise(&rulebook.solution(ties.policy())?, &board, report)?;
+                let moves = advise(&rulebook.solution(ties.policy(), host)?, &board, report)?;
                 let best = moves.iter().filter(|advice| advice.is_best).collect_vec();
                 report.set("value", best[0].worth.outcome.name());
                 report.set("best", best.iter().map(|advice| game.spell(advice.board)).collect_vec());
                 Ok(())
             }
             Self::Play { options: Parsed(options), how } => {
-                let solution = heed(options.rulebook()?).solution(options.ties.policy())?;
-                play(solution, &options, how, dialogue, report)
+                let solution = options.rulebook(host)?.solution(options.ties.policy(), host)?;
+                play(host, solution, &options, how, dialogue, report)
             }
             Self::Charts { options: Parsed(options), output } => {
-                write_charts(&options, &heed(options.rulebook()?), output.as_deref(), report)
+                write_charts(host, &options, &options.rulebook(host)?, output.as_deref(), report)
             }
         }
     }
 }
 
 pub fn write_charts(
+    host: &dyn Host,
     design: &dyn Design,
     rulebook: &Rulebook,
     folder: Option<&Path>,
     report: &mut Report,
 ) -> Result<()> {
-    let (files, rows) = charts(&design.unit(rom::NEEDS)?, &rulebook.symmetries)?;
+    let (files, rows) = charts(&design.unit(host, rom::NEEDS)?, &rulebook.symmetries)?;
     report.say(format!("{} positions.", grouped(rows))).set("rows", rows);
     let manifest = Manifest::new(design.name(), "charts", json!({}), Value::Null);
-    Output::of_files(manifest, files, "charts").save(folder, report).map(drop)
+    Output { folder: Folder::fresh(manifest, files), origins: Vec::new(), place: "charts".into() }
+        .save(folder, report)
+        .map(drop)
 }
 
 /// The position on a board, if the machine can be asked for a move there.

@@ -6,11 +6,13 @@ use super::Verbs;
 use super::dialogue::{Dialogue, Match, Starter};
 use super::map::Map;
 use super::options::Parsed;
-use crate::base::{Outcome, Report, Result, invalid};
-use crate::designs::cellular::mirror_note;
+use crate::base::{Outcome, Progress, Report, Result, invalid};
+use crate::designs::cellular::note_mirror;
 use crate::designs::larsson::GameOptions;
+use crate::host::Host;
 use crate::solvers::cellular::{FARTHEST, Larsson as Parameters, Span};
 use crate::solvers::larsson::{Game, Kind, LONGEST_GAME, Move, Path, Position, Trail, trace};
+use crate::tools::Native;
 
 const USUAL_POSITION: [i64; 3] = [10, 6, 1];
 
@@ -68,26 +70,27 @@ pub struct Setup {
 }
 
 impl<const TRIANGLE: bool> Verbs for Larsson<TRIANGLE> {
-    fn run(self, dialogue: &mut Dialogue, report: &mut Report) -> Result<()> {
+    fn run(self, host: &Native, dialogue: &mut Dialogue, report: &mut Report) -> Result<()> {
+        let _working = (!matches!(self, Self::Play { .. })).then(|| host.start("solving", None));
         let kind = if TRIANGLE { Kind::Triangle } else { Kind::Takeaway };
         match self {
-            Self::Solve(setup) => solve(&open(&setup.game.0, kind, report)?, setup.position(), report),
+            Self::Solve(setup) => solve(&open(host, &setup.game.0, kind, report)?, setup.position(), report),
             Self::Path { setup, check } => {
-                path(&open(&setup.game.0, kind, report)?, setup.position(), check.as_deref(), report)
+                path(&open(host, &setup.game.0, kind, report)?, setup.position(), check.as_deref(), report)
             }
-            Self::Trace { game } => recognise(&game.0.over_glider(), kind, report),
+            Self::Trace { game } => recognise(host, &game.0.over_glider(), kind, report),
             Self::Locate { game, path, glider, steps } => {
                 let options = game.0.over_glider();
-                let game = open(&options, kind, report)?;
+                let game = open(host, &options, kind, report)?;
                 let trail = match path {
                     Some(text) => game.variant.parse_trail(&text)?,
                     None => trace(game.variant, &glider)?.0,
                 };
                 locate(&game, options.init.as_deref().unwrap_or_default(), &trail, steps, report)
             }
-            Self::Map(map) => map.draw(&open(&map.game.0, kind, report)?, report),
+            Self::Map(map) => map.draw(&open(host, &map.game.0, kind, report)?, report),
             Self::Play { setup, first } => {
-                let game = open(&setup.game.0, kind, report)?;
+                let game = open(host, &setup.game.0, kind, report)?;
                 game.variant.admit(setup.position(), LONGEST_GAME)?;
                 let mut contest = Contest {
                     game,
@@ -107,8 +110,8 @@ impl Setup {
     }
 }
 
-fn open(options: &GameOptions, kind: Kind, report: &mut Report) -> Result<Game> {
-    options.game(kind).inspect(|game| _ = report.remark(mirror_note(game.rule())))
+fn open(host: &dyn Host, options: &GameOptions, kind: Kind, report: &mut Report) -> Result<Game> {
+    options.game(kind).inspect(|game| note_mirror(host, game.rule()))
 }
 
 fn numbers(moves: impl IntoIterator<Item = Move>) -> Vec<Vec<i64>> {
@@ -156,9 +159,9 @@ fn describe_path(path: &Path, report: &mut Report) {
     report.set("outcomes", path.steps.iter().map(|step| outcome(step.is_p)).collect_vec());
 }
 
-fn recognise(options: &GameOptions, kind: Kind, report: &mut Report) -> Result<()> {
+fn recognise(host: &dyn Host, options: &GameOptions, kind: Kind, report: &mut Report) -> Result<()> {
     let name = options.init.as_deref().unwrap_or_default();
-    let (trail, init) = trace(open(options, kind, report)?.variant, name)?;
+    let (trail, init) = trace(open(host, options, kind, report)?.variant, name)?;
     report.say(format!("With --init {init}, this path is optimal, and again in each period of the glider:"));
     tell_of(&GameOptions { init: Some(init.clone()), ..options.clone() }.game(kind)?, &init, &trail, report)?;
     report.say("It is optimal nowhere in the ether, nor over any other lone glider.").set("init", init);

@@ -25,6 +25,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command, Subcommand};
 
 use crate::base::{Error, Report, Result, invalid};
 use crate::designs::{DESIGNS, Kind};
+use crate::tools::Native;
 use crate::tools::process::clean_up_and_exit;
 use dialogue::Dialogue;
 
@@ -36,14 +37,14 @@ const INTERRUPTED: i32 = 130;
 
 /// Verbs that are not shared by all designs.
 trait Verbs: Subcommand {
-    fn run(self, dialogue: &mut Dialogue, report: &mut Report) -> Result<()>;
+    fn run(self, host: &Native, dialogue: &mut Dialogue, report: &mut Report) -> Result<()>;
 }
 
 /// A design's own verbs, with their type put away.
 struct OwnVerbs {
     design: &'static str,
     add: fn(Command) -> Command,
-    run: fn(&ArgMatches, &mut Dialogue, &mut Report) -> Result<()>,
+    run: fn(&ArgMatches, &Native, &mut Dialogue, &mut Report) -> Result<()>,
 }
 
 const OWN_VERBS: &[OwnVerbs] = &[
@@ -60,8 +61,13 @@ const fn own<V: Verbs>(design: &'static str) -> OwnVerbs {
     OwnVerbs { design, add: V::augment_subcommands, run: run_verb::<V> }
 }
 
-fn run_verb<V: Verbs>(matches: &ArgMatches, dialogue: &mut Dialogue, report: &mut Report) -> Result<()> {
-    V::from_arg_matches(matches).map_err(|cause| invalid!("{cause}"))?.run(dialogue, report)
+fn run_verb<V: Verbs>(
+    matches: &ArgMatches,
+    host: &Native,
+    dialogue: &mut Dialogue,
+    report: &mut Report,
+) -> Result<()> {
+    V::from_arg_matches(matches).map_err(|cause| invalid!("{cause}"))?.run(host, dialogue, report)
 }
 
 fn own_verbs(design: &Kind) -> Option<&'static OwnVerbs> {
@@ -86,14 +92,14 @@ fn command() -> Command {
     examples::attach(command)
 }
 
-fn run(matches: &ArgMatches, dialogue: &mut Dialogue, report: &mut Report) -> Result<()> {
+fn run(matches: &ArgMatches, host: &Native, dialogue: &mut Dialogue, report: &mut Report) -> Result<()> {
     let design = matches.subcommand().and_then(|(name, below)| Some((Kind::named(name).ok()?, below)));
     let Some((design, matches)) = design else {
-        return run_verb::<system::System>(matches, dialogue, report);
+        return run_verb::<system::System>(matches, host, dialogue, report);
     };
-    match (shared::run(design, matches, report), own_verbs(design)) {
+    match (shared::run(host, design, matches, report), own_verbs(design)) {
         (Some(result), _) => result,
-        (None, Some(own)) => (own.run)(matches, dialogue, report),
+        (None, Some(own)) => (own.run)(matches, host, dialogue, report),
         (None, None) => Err(invalid!("name a verb after {}", design.name)),
     }
 }
@@ -102,10 +108,11 @@ fn run(matches: &ArgMatches, dialogue: &mut Dialogue, report: &mut Report) -> Re
 #[doc(hidden)]
 #[must_use]
 pub fn main() -> ExitCode {
-    crate::base::show_progress(meter::open);
+    let bars = meter::Bars::default();
+    let mut host = Native { progress: Box::new(bars.clone()), ..Native::default() };
     // Without the handler a signal still ends us, only less tidily.
-    let _ = ctrlc::set_handler(|| {
-        if !crate::base::ask_to_stop() {
+    let _ = ctrlc::set_handler(move || {
+        if !bars.ask_to_stop() {
             clean_up_and_exit(INTERRUPTED)
         }
     });
@@ -113,13 +120,18 @@ pub fn main() -> ExitCode {
     let json = words.iter().any(|word| word == "--json");
     let mut report = Report::default();
     let result = match command().try_get_matches_from(words) {
-        Ok(matches) => run(&matches, &mut Dialogue::new(json), &mut report),
+        Ok(matches) => {
+            host.time_limit = shared::time_limit(&matches);
+            run(&matches, &host, &mut Dialogue::new(json), &mut report)
+        }
         Err(usage) if json && usage.use_stderr() => {
             Err(invalid!("{}", usage.to_string().trim_start_matches("error: ")))
         }
         Err(usage) => usage.exit(),
     };
-    finish(report, result.err(), json).into()
+    let mut told = Report::default();
+    told.remark(host.remarks.into_inner().unwrap_or_default()).append(report);
+    finish(told, result.err(), json).into()
 }
 
 /// Prints what was learned and the error that cut it short, if any. Gives the exit code.

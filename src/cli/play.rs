@@ -6,14 +6,14 @@ use super::dialogue::{Dialogue, Match, Starter};
 use crate::base::{Error, Report, Result, invalid, within};
 use crate::designs::Design;
 use crate::formats::verilog;
-use crate::logic::{Vectors, bits};
+use crate::host::source::Source;
+use crate::host::{Host, Model};
+use crate::logic::{Device, Vectors, bits};
 use crate::solvers::game::Solution;
 use crate::spec::Strategy;
 use crate::spec::coding::Signal;
 use crate::spec::game::{Move, Outcome, Position, Side};
 use crate::targets::{Needs, Unit};
-use crate::tools::source::Source;
-use crate::tools::verilator::{Model, Simulation};
 use crate::verify::Fault;
 
 #[derive(clap::Args)]
@@ -32,6 +32,7 @@ pub struct Play {
 
 /// `design` makes the circuit of the `solution`.
 pub fn play(
+    host: &dyn Host,
     solution: Solution,
     design: &dyn Design,
     how: Play,
@@ -41,7 +42,7 @@ pub fn play(
     let positions = 1..=solution.openings().len();
     let wheel =
         within("--wheel", how.wheel.unwrap_or_else(|| fastrand::usize(positions.clone())), positions)?;
-    let circuit = how.simulate.then(|| Simulated::new(&design.unit(Needs::NONE)?)).transpose()?;
+    let circuit = how.simulate.then(|| Simulated::new(host, &design.unit(host, Needs::NONE)?)).transpose()?;
     let game = &solution.game;
     let position = game.opening(if how.first == Starter::Human { Side::Human } else { Side::Machine });
     dialogue.say(format!("You are X. The squares are:\n{}\n", game.lay_out(|cell| cell.to_string())));
@@ -51,17 +52,17 @@ pub fn play(
 
 /// The machine's Verilog, running in Verilator.
 struct Simulated {
-    simulation: Simulation,
+    simulation: Box<dyn Device>,
     strategy: Strategy,
 }
 
 impl Simulated {
-    fn new(unit: &Unit) -> Result<Self> {
+    fn new(host: &dyn Host, unit: &Unit) -> Result<Self> {
         let source = Source::new(format!("{}.v", unit.name).as_ref(), verilog::file([&unit.circuit])?);
         let strategy =
             unit.spec.strategy().cloned().ok_or_else(|| invalid!("{} is no board game", unit.name))?;
         Ok(Self {
-            simulation: Model::new(source, unit.circuit.name(), &unit.spec.interface).start()?,
+            simulation: host.simulate(&Model::new(source, unit.circuit.name(), &unit.spec.interface))?,
             strategy,
         })
     }

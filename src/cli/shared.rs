@@ -12,11 +12,11 @@ use crate::base::settings::Setting;
 use crate::base::{Report, Result, invalid};
 use crate::designs::Kind;
 use crate::electronics::Placement;
+use crate::host::Host;
 use crate::targets::{Level, Needs};
-use crate::tools::process::set_time_limit;
 use crate::verbs::audit::audit;
 use crate::verbs::verify::{self, Request};
-use crate::verbs::{Stored, TARGETS};
+use crate::verbs::{TARGETS, stored};
 
 const TOP: &str = "top";
 
@@ -77,6 +77,14 @@ fn seconds(text: &str) -> Result<Duration> {
         .ok_or_else(|| invalid!("give a number of seconds above 0 and up to {MOST}"))
 }
 
+/// The `--timeout` of the verb that was typed, if it takes one.
+pub fn time_limit(matches: &ArgMatches) -> Option<Duration> {
+    match matches.subcommand() {
+        Some((_, below)) => time_limit(below),
+        None => matches.try_get_one("timeout").ok().flatten().copied(),
+    }
+}
+
 fn levels() -> impl Iterator<Item = Level> {
     TARGETS.iter().flat_map(|target| target.levels.iter().rev().copied()).unique()
 }
@@ -133,15 +141,15 @@ pub fn verbs(design: &Kind) -> Vec<Command> {
 }
 
 /// Runs the verb that `matches` names, if it is a shared one.
-pub fn run(design: &Kind, matches: &ArgMatches, report: &mut Report) -> Option<Result<()>> {
+pub fn run(host: &dyn Host, design: &Kind, matches: &ArgMatches, report: &mut Report) -> Option<Result<()>> {
     let (verb, matches) = matches.subcommand()?;
     match verb {
-        "verify" => Some(run_verify(design, matches, report)),
-        "audit" => Some(run_audit(design, matches, report)),
+        "verify" => Some(run_verify(host, design, matches, report)),
+        "audit" => Some(run_audit(host, design, matches, report)),
         _ => TARGETS
             .iter()
             .find(|target| target.verb == verb)
-            .map(|target| run_make(design, target, matches, report)),
+            .map(|target| run_make(host, design, target, matches, report)),
     }
 }
 
@@ -154,28 +162,29 @@ fn design_options(design: &Kind, matches: &ArgMatches) -> Result<crate::base::se
 }
 
 fn run_make(
+    host: &dyn Host,
     design: &Kind,
     target: &crate::verbs::Kind,
     matches: &ArgMatches,
     report: &mut Report,
 ) -> Result<()> {
-    let Make { output, limit } = parse(matches)?;
-    limit.timeout.into_iter().for_each(set_time_limit);
+    let Make { output, .. } = parse(matches)?;
     let request = options::given(matches, &(target.settings)(), false)?;
     let given = design_options(design, matches)?;
     // A target that starts from an earlier folder takes the design from there too.
     let design = match request.values.get("from").and_then(|folder| folder.as_str()) {
-        Some(folder) => {
-            Stored::read(folder.as_ref(), design.name, report)?.design_to_carry_over(design, &given)?
-        }
+        Some(folder) => stored::design_to_carry_over(
+            &stored::open(host, folder.as_ref(), design.name, report)?,
+            design,
+            &given,
+        )?,
         None => (design.open)(&given)?,
     };
-    (target.write)(&request, &*design, output.as_deref(), report)
+    (target.write)(host, &request, &*design, output.as_deref(), report)
 }
 
-fn run_verify(design: &Kind, matches: &ArgMatches, report: &mut Report) -> Result<()> {
-    let Verify { from, mut rtl, limit, vcd, frame, output } = parse(matches)?;
-    limit.timeout.into_iter().for_each(set_time_limit);
+fn run_verify(host: &dyn Host, design: &Kind, matches: &ArgMatches, report: &mut Report) -> Result<()> {
+    let Verify { from, mut rtl, vcd, frame, output, .. } = parse(matches)?;
     let level = matches
         .get_one::<String>("level")
         .and_then(|name| levels().find(|level| level.name.eq_ignore_ascii_case(name)));
@@ -193,10 +202,11 @@ fn run_verify(design: &Kind, matches: &ArgMatches, report: &mut Report) -> Resul
         given.files.extend(rtl.pop());
     }
     if let Some(folder) = &from {
-        let stored = Stored::read(folder, design.name, report)?;
+        let stored = stored::open(host, folder, design.name, report)?;
         let checked = verify::stored(
+            host,
             &stored,
-            &*stored.design(design, &given)?,
+            &*stored::design(&stored, design, &given)?,
             &Request { is_source_given: !given.files.is_empty(), ..request },
             report,
         );
@@ -208,19 +218,21 @@ fn run_verify(design: &Kind, matches: &ArgMatches, report: &mut Report) -> Resul
         });
     }
     // The teacher's own module need not be named as the students' are.
-    if !rtl.is_empty() && given.values.contains_key(TOP) && (design.open)(&given)?.unit(Needs::NONE).is_err()
+    if !rtl.is_empty()
+        && given.values.contains_key(TOP)
+        && (design.open)(&given)?.unit(host, Needs::NONE).is_err()
     {
         given.values.remove(TOP);
     }
     let design = (design.open)(&given)?;
     if rtl.is_empty() {
-        verify::fresh(&*design, &request, report)
+        verify::fresh(host, &*design, &request, report)
     } else {
-        verify::own_verilog(&*design, &rtl, matches.get_one(TOP).map(String::as_str), &request, report)
+        verify::own_verilog(host, &*design, &rtl, matches.get_one(TOP).map(String::as_str), &request, report)
     }
 }
 
-fn run_audit(design: &Kind, matches: &ArgMatches, report: &mut Report) -> Result<()> {
+fn run_audit(host: &dyn Host, design: &Kind, matches: &ArgMatches, report: &mut Report) -> Result<()> {
     let Audit { dump, index, placement } = parse(matches)?;
-    audit(&*(design.open)(&design_options(design, matches)?)?, &dump, index, &placement.0, report)
+    audit(host, &*(design.open)(&design_options(design, matches)?)?, &dump, index, &placement.0, report)
 }

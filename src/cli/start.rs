@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use super::options::Parsed;
 use crate::base::{Remark, Report, Result, require, within};
-use crate::designs::cellular::{RuleOptions, mirror_note};
+use crate::designs::cellular::{RuleOptions, note_mirror};
 use crate::formats::rle;
+use crate::host::Host;
 use crate::logic::bits;
 use crate::solvers::cellular::{Edge, Line, Row, Rule, WIDEST_ROW, World, patterns};
-use crate::tools::files::parse_file;
 
 /// The length of a finite row that is neither typed nor given a --width.
 const USUAL_WIDTH: usize = 64;
@@ -35,17 +35,17 @@ pub struct Start {
 }
 
 impl Start {
-    pub fn open(&self, report: &mut Report) -> Result<(Rule, World)> {
+    pub fn open(&self, host: &dyn Host, report: &mut Report) -> Result<(Rule, World)> {
         let width = within("--width", self.width.unwrap_or(USUAL_WIDTH), 1..=WIDEST_ROW)?;
         let mut warnings = Vec::new();
         let pattern = self
             .pattern
             .as_deref()
-            .map(|path| parse_file(path, |text| rle::read(text, &mut warnings)))
+            .map(|path| host.parse(path, |text| rle::read(text, &mut warnings)))
             .transpose()?;
         report.remark(warnings.into_iter().map(Remark::Warning));
         let rule = self.rule.0.choose(pattern.as_ref().and_then(|pattern| pattern.rule))?;
-        report.remark(mirror_note(rule));
+        note_mirror(host, rule);
         let world = match (&self.init, pattern, self.random) {
             (Some(init), ..) => self.typed(init, rule)?,
             (_, Some(pattern), _) if self.is_finite() => self.finite(&pattern.last_row)?,

@@ -8,9 +8,9 @@ use super::dialogue::Dialogue;
 use crate::base::{Report, Result};
 use crate::electronics::CHIPS;
 use crate::electronics::logic_chips::{LogicChip, TYPES};
+use crate::host::programs::TOOLS;
 use crate::targets::fpga::Board;
-use crate::tools::cache;
-use crate::tools::program::TOOLS;
+use crate::tools::{Native, cache};
 
 #[derive(clap::Subcommand)]
 pub enum System {
@@ -29,10 +29,10 @@ pub enum System {
 }
 
 impl Verbs for System {
-    fn run(self, _dialogue: &mut Dialogue, report: &mut Report) -> Result<()> {
+    fn run(self, host: &Native, _dialogue: &mut Dialogue, report: &mut Report) -> Result<()> {
         match self {
-            Self::Doctor => doctor(report),
-            Self::Boards => boards(report)?,
+            Self::Doctor => doctor(host, report),
+            Self::Boards => boards(host, report)?,
             Self::Chips => chips(report),
             Self::Completions { shell } => completions(shell, report),
         }
@@ -40,12 +40,12 @@ impl Verbs for System {
     }
 }
 
-fn doctor(report: &mut Report) {
+fn doctor(host: &Native, report: &mut Report) {
     let mut facts = Vec::new();
     for tool in TOOLS {
         report.say(format!("{} (for {}; {})", tool.name, tool.purpose, tool.install));
         let mut fact = json!({"name": tool.name, "variable": tool.variable, "install": tool.install, "path": null, "version": null, "problem": null});
-        match tool.find().and_then(|program| Ok((program.version()?, program.path))) {
+        match host.runner(tool).and_then(|runner| Ok((runner.version()?, runner.program.path))) {
             Ok((version, path)) => {
                 report.say(format!("  {}  {}", path.display(), version.as_deref().unwrap_or("")).trim_end());
                 fact["path"] = json!(path.to_string_lossy());
@@ -67,11 +67,11 @@ fn doctor(report: &mut Report) {
     report.set("tools", facts).set("cache", root.to_string_lossy());
 }
 
-fn boards(report: &mut Report) -> Result<()> {
+fn boards(host: &Native, report: &mut Report) -> Result<()> {
     let mut facts = Vec::new();
     report.say("name        board          family   LUTs  free pins  clock");
     for name in Board::names() {
-        let board = Board::find(name)?;
+        let board = Board::find(host, name)?;
         let Board { title, family, luts, pins, clock_hz, .. } = &board;
         report.say(format!(
             "{name:11} {title:14} {:6} {luts:6} {:10}  {} MHz",

@@ -14,6 +14,7 @@ use crate::base::{Report, Result};
 use crate::designs::tictactoe;
 use crate::minimize::{Cost, Request};
 use crate::spec::strategy::Cover;
+use crate::tools::Native;
 
 #[derive(clap::Subcommand)]
 pub enum TicTacToe {
@@ -49,7 +50,7 @@ pub enum TicTacToe {
 }
 
 impl Verbs for TicTacToe {
-    fn run(self, dialogue: &mut Dialogue, report: &mut Report) -> Result<()> {
+    fn run(self, host: &Native, dialogue: &mut Dialogue, report: &mut Report) -> Result<()> {
         match self {
             Self::Move { board } => {
                 let moves = advise(&tictactoe::solution()?, &board, report)?;
@@ -62,8 +63,11 @@ impl Verbs for TicTacToe {
                 report.set("square", best[0]).set("best", best).set("squares", squares.collect_vec());
                 Ok(())
             }
-            Self::Play { how, options } => play(tictactoe::solution()?, &options.0, how, dialogue, report),
+            Self::Play { how, options } => {
+                play(host, tictactoe::solution()?, &options.0, how, dialogue, report)
+            }
             Self::Charts { output } => write_charts(
+                host,
                 &tictactoe::Options::default(),
                 &tictactoe::rulebook()?,
                 output.as_deref(),
@@ -72,7 +76,7 @@ impl Verbs for TicTacToe {
             Self::Derive { cover, seed, steps, chips } => {
                 let cost = if chips { Cost::Chips } else { Cost::Lut4 };
                 let request = Request { cost, steps: u64::from(steps) * 10_000, seed, keeps_best: true };
-                report.say(tictactoe::derive::derive(cover, request)?.trim_end());
+                report.say(tictactoe::derive::derive(host, cover, request)?.trim_end());
                 Ok(())
             }
         }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Design, Form, table};
 use crate::base::{Result, require};
 use crate::formats::table::{NamedTable, numbered};
+use crate::host::Host;
 use crate::logic::Circuit;
 use crate::logic::bits::wide_mask;
 use crate::spec::{Answer, Behaviour, Spec, TruthTable};
@@ -28,7 +29,7 @@ impl Design for Judged {
         self.circuit.name()
     }
 
-    fn unit(&self, _needs: Needs) -> Result<Unit> {
+    fn unit(&self, host: &dyn Host, _needs: Needs) -> Result<Unit> {
         Ok(Unit::new(self.name(), self.circuit.clone(), self.spec.clone()))
     }
 }
@@ -67,7 +68,7 @@ impl Design for Function {
         &self.name
     }
 
-    fn unit(&self, needs: Needs) -> Result<Unit> {
-        table::unit(&self.name, &self.name, self.table.clone(), Form::choose(None, needs, &mut Vec::new()))
+    fn unit(&self, host: &dyn Host, needs: Needs) -> Result<Unit> {
+        table::unit(&self.name, &self.name, self.table.clone(), Form::choose(None, needs, host))
     }
 }

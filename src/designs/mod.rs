@@ -15,9 +15,10 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::base::settings::{Given, Setting, Settings};
-use crate::base::{Error, Remark, Result, invalid};
+use crate::base::text::decode;
+use crate::base::{Error, Result, invalid};
+use crate::host::Host;
 use crate::targets::{Fabric, Needs, Sources, Unit};
-use crate::tools::files::read_text;
 
 /// Something to build, with the options that were given for it.
 pub trait Design: Send + Sync {
@@ -25,7 +26,7 @@ pub trait Design: Send + Sync {
     fn name(&self) -> &str;
 
     /// Its circuit and specification, in the shape that a target needs.
-    fn unit(&self, needs: Needs) -> Result<Unit>;
+    fn unit(&self, host: &dyn Host, needs: Needs) -> Result<Unit>;
 }
 
 /// A design of the command line.
@@ -108,16 +109,14 @@ impl Form {
     }
 
     /// The form that is `given`, or else the one that suits the fabric.
-    fn choose(given: Option<Self>, needs: Needs, remarks: &mut Vec<Remark>) -> Self {
+    fn choose(given: Option<Self>, needs: Needs, host: &dyn Host) -> Self {
         match (given, needs.fabric) {
             (None, Fabric::Gates) => {
-                remarks.push(Remark::Note(
-                    "using --form logic, which fits in far fewer gates than --form rom".into(),
-                ));
+                host.note("using --form logic, which fits in far fewer gates than --form rom");
                 Self::Logic
             }
             (Some(Self::Logic), Fabric::Roms) => {
-                remarks.push(Remark::Note("a ROM holds the same table with either --form".into()));
+                host.note("a ROM holds the same table with either --form");
                 Self::Logic
             }
             _ => given.unwrap_or(Self::Rom),
@@ -135,40 +134,23 @@ pub fn source_file(design: &str) -> String {
     format!("{design}.source")
 }
 
-/// The user's own file as it was read.
-pub struct Loaded<T> {
-    pub content: T,
-    sources: Sources,
-    pub warnings: Vec<Remark>,
-}
-
 /// The path of the user's own file. `what` it holds is for the complaint that none was named.
 fn named_file<'a>(path: Option<&'a Path>, what: &str) -> Result<&'a Path> {
     path.ok_or_else(|| invalid!("name the FILE of {what} after the verb"))
 }
 
-/// Reads the user's own file with `parse`, which may add warnings.
+/// Reads the user's own file for a design. `parse` may add warnings.
 fn load<T>(
+    host: &dyn Host,
     design: &str,
     path: &Path,
     parse: impl FnOnce(&str, &mut Vec<String>) -> Result<T>,
-) -> Result<Loaded<T>> {
-    let mut loaded = parse_source(design, path, read_text(path)?, parse)?;
-    loaded.sources.paths.push(path.into());
-    Ok(loaded)
-}
-
-/// The same for the `text` of such a file.
-fn parse_source<T>(
-    design: &str,
-    path: &Path,
-    text: String,
-    parse: impl FnOnce(&str, &mut Vec<String>) -> Result<T>,
-) -> Result<Loaded<T>> {
+) -> Result<(T, Sources)> {
+    let bytes = host.read(path)?;
     let mut warnings = Vec::new();
-    let content = parse(&text, &mut warnings).map_err(|error| error.at(path.display()))?;
-    let warnings =
-        warnings.iter().map(|warning| Remark::Warning(format!("{}: {warning}", path.display()))).collect();
-    let sources = Sources { copies: [(source_file(design), text.into())].into(), paths: Vec::new() };
-    Ok(Loaded { content, sources, warnings })
+    let content = parse(&decode(&bytes), &mut warnings).map_err(|error| error.at(path.display()))?;
+    for warning in warnings {
+        host.warn(format!("{}: {warning}", path.display()));
+    }
+    Ok((content, Sources { copies: [(source_file(design), bytes)].into(), paths: vec![path.into()] }))
 }

@@ -6,6 +6,7 @@ pub mod fabrication;
 pub mod generators;
 pub mod image;
 pub mod kicad;
+pub mod manifest;
 pub mod parts_list;
 pub mod picture;
 pub mod rle;

@@ -61,12 +61,15 @@ impl Request {
 
 /// A circuit that meets a specification, made of the cells that the cost counts. `own` is one that meets it already, and the result
 /// has the same registers and is no larger. It is up to the caller to check it. `None` if `own` is too large to work on.
-pub fn minimize(spec: &Spec, own: &Graph, request: Request) -> Option<Graph> {
+pub fn minimize(spec: &Spec, own: &Graph, request: Request, progress: &dyn Progress) -> Option<Graph> {
     let network = graphs::network_of(own);
     let gates = Cost::Gate.of(&convert(&network, Cost::Gate)).0;
     let share = (gates as u64).clamp(GATES_FOR_FULL_EFFORT / 4, GATES_FOR_FULL_EFFORT).pow(2);
     let request = Request { steps: request.steps / GATES_FOR_FULL_EFFORT.pow(2) * share, ..request };
-    let progress = Progress::counted("minimising", request.steps).stoppable_if(request.keeps_best);
+    let mut progress = progress.start("minimising", Some(request.steps));
+    if request.keeps_best {
+        progress.allow_stop();
+    }
     let watcher = |steps: u64| {
         progress.advance(steps);
         !progress.is_stopped()

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::semigroup::{Automaton, Limits, State};
+use super::semigroup::{Automaton, Budget, State};
 use crate::base::{Result, invalid, require};
 use crate::logic::bits::mask;
 
@@ -167,7 +167,7 @@ impl Tetris {
         )
     }
 
-    pub fn explore(self, limits: &Limits) -> Result<StateSpace> {
+    pub fn explore(self, budget: &Budget) -> Result<StateSpace> {
         let mut positions = vec![Some(0)];
         let mut numbers = FxHashMap::from_iter([(Some(0), 0)]);
         let mut generators = vec![Vec::new(); self.events.len()];
@@ -179,7 +179,7 @@ impl Tetris {
                     (positions.len() - 1) as State
                 }));
             }
-            limits.states(positions.len())?;
+            budget.states(positions.len())?;
         }
         let event_names = self.events.iter().map(Event::to_string).collect();
         Ok(StateSpace { tetris: self, positions, automaton: Automaton { generators, event_names } })

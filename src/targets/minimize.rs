@@ -3,13 +3,14 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::verilog::{RTL, Verilog, read_module};
+use super::verilog::{RTL, Verilog, module_under_test};
 use super::{Fabric, Folder, Level, Made, Needs, Ports, Target, Unit};
 use crate::base::settings::{Choice, Setting, Settings};
 use crate::base::text::grouped;
 use crate::base::{Report, Result, invalid, require};
 use crate::electronics::gates;
 use crate::formats::{aiger, blif, verilog};
+use crate::host::Host;
 use crate::logic::{Circuit, Graph, Port};
 use crate::minimize::{Cost, MOST_GATES, Request, STEPS_IN_AN_EFFORT, minimize};
 use crate::verify::{Dut, require_right_to_build};
@@ -42,8 +43,8 @@ pub fn effort_setting() -> Setting {
 }
 
 /// A unit's circuit in fewer cells, and checked; `None` if it is too large to work on. `own` is its logic as it is.
-pub fn minimized(unit: &Unit, own: &Graph, request: Request) -> Result<Option<Graph>> {
-    let mut found = minimize(&unit.spec, own, request);
+pub fn minimized(host: &dyn Host, unit: &Unit, own: &Graph, request: Request) -> Result<Option<Graph>> {
+    let mut found = minimize(&unit.spec, own, request, host);
     if own.has_controls() {
         found = found.map(|logic| own.with_logic(&logic));
     }
@@ -52,13 +53,13 @@ pub fn minimized(unit: &Unit, own: &Graph, request: Request) -> Result<Option<Gr
 }
 
 /// The same in LUTs, for Verilog or a bitstream. Unless an `effort` is given, a large circuit is left to Yosys, which then does better.
-pub fn in_luts(unit: &Unit, own: &Graph, effort: Option<u32>) -> Result<Option<Graph>> {
+pub fn in_luts(host: &dyn Host, unit: &Unit, own: &Graph, effort: Option<u32>) -> Result<Option<Graph>> {
     const MOST_INPUTS: usize = 16;
     const MOST_NODES: usize = 4000;
     let is_wanted = effort.is_some() || own.sources().len() <= MOST_INPUTS && own.nodes().len() <= MOST_NODES;
     Request::on_the_way(Cost::Lut4, effort)
         .filter(|_| is_wanted)
-        .map_or(Ok(None), |request| minimized(unit, own, request))
+        .map_or(Ok(None), |request| minimized(host, unit, own, request))
 }
 
 /// A graph as a module that can stand in for a unit's own.
@@ -91,11 +92,11 @@ impl Target for Minimize {
 
     type Record = Record;
 
-    fn needs(&self) -> Result<Needs> {
+    fn needs(&self, host: &dyn Host) -> Result<Needs> {
         Ok(NEEDS)
     }
 
-    fn make(&self, unit: &Unit, report: &mut Report) -> Result<Made<Record>> {
+    fn make(&self, host: &dyn Host, unit: &Unit, report: &mut Report) -> Result<Made<Record>> {
         let interface = unit.circuit.interface();
         require!(
             !interface.is_clocked(),
@@ -108,7 +109,7 @@ impl Target for Minimize {
         };
         let Record { cost, effort, seed } = record;
         let request = Request { cost, steps: u64::from(effort) * STEPS_IN_AN_EFFORT, seed, keeps_best: true };
-        let graph = minimized(unit, &Graph::of(&unit.circuit), request)?.ok_or_else(|| {
+        let graph = minimized(host, unit, &Graph::of(&unit.circuit), request)?.ok_or_else(|| {
             invalid!("this has over {} gates, which is the limit; {}", grouped(MOST_GATES), unit.smaller)
         })?;
         let size = match cost {
@@ -137,7 +138,7 @@ impl Target for Minimize {
         Ok(Made::new(files.into(), record, format!("minimize-{}", cost.word())))
     }
 
-    fn agrees(&self, _record: &Record) -> Result<bool> {
+    fn agrees(&self, host: &dyn Host, _record: &Record) -> Result<bool> {
         Ok(true)
     }
 
@@ -145,8 +146,14 @@ impl Target for Minimize {
         NEEDS
     }
 
-    fn read_back(_record: &Record, folder: &Folder, unit: &Unit, _level: Level) -> Result<Dut<'static>> {
-        read_module(&folder.path.join(format!("{}.v", unit.name)), unit.circuit.name(), unit)
+    fn read_back(
+        host: &dyn Host,
+        _record: &Record,
+        folder: &Folder,
+        unit: &Unit,
+        _level: Level,
+    ) -> Result<Dut> {
+        Ok(module_under_test(folder.verilog(host, &format!("{}.v", unit.name))?, unit.circuit.name(), unit))
     }
 
     fn judges(level: Level, design: &str, file: &str) -> bool {

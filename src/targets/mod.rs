@@ -1,5 +1,6 @@
 //! Each target makes files from a [`Unit`], and reads them back to be judged. No target knows a design.
 
+mod folder;
 pub mod fpga;
 pub mod minimize;
 pub mod pcb;
@@ -17,11 +18,13 @@ use std::path::Path;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub use folder::Folder;
 pub use unit::{Fabric, Needs, Ports, Sources, Throughput, Unit};
 
 use crate::base::settings::Settings;
 use crate::base::{Report, Result};
 use crate::formats::Files;
+use crate::host::Host;
 use crate::verify::Dut;
 
 /// A kind of output folder. The value is the request: the options that the user gave.
@@ -41,24 +44,24 @@ pub trait Target: Settings {
     type Record: Serialize + DeserializeOwned;
 
     /// What it asks of a design.
-    fn needs(&self) -> Result<Needs>;
+    fn needs(&self, host: &dyn Host) -> Result<Needs>;
 
     /// The files. The unit's circuit is held against its specification on the way.
-    fn make(&self, unit: &Unit, report: &mut Report) -> Result<Made<Self::Record>>;
+    fn make(&self, host: &dyn Host, unit: &Unit, report: &mut Report) -> Result<Made<Self::Record>>;
 
     /// What is left to do once the files are in `folder`.
-    fn deliver(&self, _unit: &Unit, _folder: &Path, _report: &mut Report) -> Result<()> {
+    fn deliver(&self, host: &dyn Host, _unit: &Unit, _folder: &Path, _report: &mut Report) -> Result<()> {
         Ok(())
     }
 
     /// Whether every option that was given is true of a record.
-    fn agrees(&self, record: &Self::Record) -> Result<bool>;
+    fn agrees(&self, host: &dyn Host, record: &Self::Record) -> Result<bool>;
 
     /// What was asked of the design when a record was made.
     fn needed(record: &Self::Record) -> Needs;
 
     /// Those of [`LEVELS`](Self::LEVELS) that its files will have.
-    fn levels(&self) -> Result<&'static [Level]> {
+    fn levels(&self, host: &dyn Host) -> Result<&'static [Level]> {
         Ok(Self::LEVELS)
     }
 
@@ -68,7 +71,13 @@ pub trait Target: Settings {
     }
 
     /// The files of one level as a device under test. A fault in them that shows at once is a failure.
-    fn read_back(record: &Self::Record, folder: &Folder, unit: &Unit, level: Level) -> Result<Dut<'static>>;
+    fn read_back(
+        host: &dyn Host,
+        record: &Self::Record,
+        folder: &Folder,
+        unit: &Unit,
+        level: Level,
+    ) -> Result<Dut>;
 
     /// Whether a check at a level reads a file of the design's folder, and so accounts for any change to it.
     fn judges(level: Level, design: &str, file: &str) -> bool;
@@ -89,26 +98,9 @@ impl<R> Made<R> {
     }
 }
 
-/// An output folder as it is now.
-pub struct Folder<'a> {
-    pub path: &'a Path,
-    /// The files that are missing, or not as they were written.
-    pub changed: &'a [String],
-}
-
 /// Which of a folder's files is simulated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Level {
     pub name: &'static str,
     pub about: &'static str,
-}
-
-impl Folder<'_> {
-    pub fn has_changed(&self, file: &str) -> bool {
-        self.changed.iter().any(|changed| changed == file)
-    }
-
-    pub fn has(&self, file: &str) -> bool {
-        self.path.join(file).exists()
-    }
 }

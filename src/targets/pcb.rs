@@ -12,9 +12,9 @@ use crate::electronics::panels::Sensing;
 use crate::electronics::pcb::{Artwork, Meaning};
 use crate::formats::kicad::{self, Project};
 use crate::formats::{fabrication, svg};
+use crate::host::Host;
 use crate::logic::Port;
 use crate::spec::coding::STATUS_LEGENDS;
-use crate::tools::files::{read_bytes, read_text};
 use crate::verify::copper::{self, Sites};
 use crate::verify::{Dut, Fault};
 
@@ -53,16 +53,16 @@ impl Target for Pcb {
 
     type Record = Record;
 
-    fn needs(&self) -> Result<Needs> {
-        self.wiring.needs()
+    fn needs(&self, host: &dyn Host) -> Result<Needs> {
+        self.wiring.needs(host)
     }
 
-    fn make(&self, unit: &Unit, report: &mut Report) -> Result<Made<Record>> {
-        let plan = self.with_usual_panel(unit).plan(unit, report)?;
+    fn make(&self, host: &dyn Host, unit: &Unit, report: &mut Report) -> Result<Made<Record>> {
+        let plan = self.with_usual_panel(unit).plan(host, unit, report)?;
         let netlist = plan.board.netlist.without_loose_ends();
         require_numbered(&netlist)?;
         let title = wiring::title(unit);
-        let artwork = Artwork::lay_out(&title, &netlist, &plan.board.panel, &meaning(unit))?;
+        let artwork = Artwork::lay_out(&title, &netlist, &plan.board.panel, &meaning(unit), host)?;
         let zip = fabrication::zip(&unit.name, &netlist, &artwork);
         let sites = sites(&netlist, &artwork);
         copper::circuit(fabrication::read(&zip)?, &sites, &netlist, SCREW_HOLES)?;
@@ -96,28 +96,33 @@ impl Target for Pcb {
         })
     }
 
-    fn agrees(&self, record: &Record) -> Result<bool> {
-        self.wiring.agrees(&record.wiring)
+    fn agrees(&self, host: &dyn Host, record: &Record) -> Result<bool> {
+        self.wiring.agrees(host, &record.wiring)
     }
 
     fn needed(record: &Record) -> Needs {
         Wiring::needed(&record.wiring)
     }
 
-    fn read_back(record: &Record, folder: &Folder, unit: &Unit, level: Level) -> Result<Dut<'static>> {
-        let listed = record.wiring.read_wire_list(folder.path)?;
+    fn read_back(
+        host: &dyn Host,
+        record: &Record,
+        folder: &Folder,
+        unit: &Unit,
+        level: Level,
+    ) -> Result<Dut> {
+        let listed = record.wiring.read_wire_list(folder)?;
         if level != PCB {
             return wiring::on_the_bench(&listed, &record.wiring, folder, unit, Self::VERB);
         }
         let zip = zip_name(&unit.name);
-        let path = folder.path.join(&zip);
-        let board = fabrication::read(&read_bytes(&path)?).map_err(|error| error.at(path.display()))?;
+
+        let board = fabrication::read(folder.bytes(&zip)?)
+            .map_err(|error| error.at(folder.path.join(&zip).display()))?;
         let drawing = board_file(&unit.name);
         let is_compared = (folder.has_changed(&drawing) || folder.has_changed(&zip)) && folder.has(&drawing);
-        let tracks = is_compared
-            .then(|| read_text(&folder.path.join(&drawing)))
-            .transpose()?
-            .map(|text| kicad::tracks::read(&text));
+        let tracks =
+            is_compared.then(|| folder.text(&drawing)).transpose()?.map(|text| kicad::tracks::read(&text));
         let stale = match &tracks {
             None => None,
             Some(None) => Some("it cannot be read as a board".into()),

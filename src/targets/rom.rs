@@ -6,19 +6,17 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::pinout::{describe_rom_pins, describe_spread_pins};
-use super::spread;
-use super::{Fabric, Folder, Level, Made, Needs, Ports, Target, Unit};
+use super::{Fabric, Folder, Level, Made, Needs, Ports, Target, Unit, spread};
 use crate::base::settings::{Setting, Settings};
-use crate::base::text::grouped;
+use crate::base::text::{grouped, sha256};
 use crate::base::{Report, Result, require};
 use crate::electronics::{Chip, Layout, Placement};
 use crate::formats::image;
-use crate::logic::{Graph, Vectors};
+use crate::host::Host;
+use crate::logic::{Device, Graph, Vectors};
 use crate::spec::coding::Face;
-use crate::tools::files::parse_file;
-use crate::tools::sha256;
 use crate::verify::rom::{Lines, Roms, differing_format, read_images, spread_roms};
-use crate::verify::{Checker, Device, Dut, Form, THOROUGH};
+use crate::verify::{Checker, Dut, Form, THOROUGH};
 
 pub const NEEDS: Needs = Needs { fabric: Fabric::Roms, ports: Ports::Address };
 
@@ -41,8 +39,8 @@ pub struct Images {
 
 /// A unit's images. A board game that does not fit in the chip is spread over several, as on its board; Holden's own
 /// ROM and all other designs keep their one address.
-pub fn images(unit: &Unit, asked: &Placement) -> Result<Images> {
-    let asked = with_chip_file(asked)?;
+pub fn images(host: &dyn Host, unit: &Unit, asked: &Placement) -> Result<Images> {
+    let asked = with_chip_file(host, asked)?;
     let graph = Graph::of(&unit.circuit);
     let inputs = unit.spec.interface.input_bits();
     let may_spread = unit.spec.strategy().is_some_and(|strategy| strategy.coding.face == Face::Code);
@@ -117,18 +115,18 @@ pub fn chip_setting() -> Setting {
 }
 
 /// The placement with the content of its chip file, if it names one.
-pub fn with_chip_file(placement: &Placement) -> Result<Placement> {
+pub fn with_chip_file(host: &dyn Host, placement: &Placement) -> Result<Placement> {
     let path = placement.chip.as_deref().map(Path::new).filter(|path| {
-        path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) || path.is_file()
+        path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) || host.has_file(path)
     });
     let Some(path) = path else { return Ok(placement.clone()) };
-    Ok(Placement { chip_file: Some(parse_file(path, Chip::parse)?), ..placement.clone() })
+    Ok(Placement { chip_file: Some(host.parse(path, Chip::parse)?), ..placement.clone() })
 }
 
 /// Whether the chip that was `asked` for, if any, is the one that was `used`.
-pub fn same_chip(asked: &Placement, used: &Placement) -> Result<bool> {
+pub fn same_chip(host: &dyn Host, asked: &Placement, used: &Placement) -> Result<bool> {
     let used = used.asked_chip().ok().flatten();
-    Ok(with_chip_file(asked)?
+    Ok(with_chip_file(host, asked)?
         .asked_chip()?
         .is_none_or(|asked| used.is_some_and(|used| used.name == asked.name)))
 }
@@ -155,12 +153,12 @@ impl Target for Placement {
 
     type Record = Record;
 
-    fn needs(&self) -> Result<Needs> {
+    fn needs(&self, host: &dyn Host) -> Result<Needs> {
         Ok(NEEDS)
     }
 
-    fn make(&self, unit: &Unit, report: &mut Report) -> Result<Made<Record>> {
-        let Images { record, chip, images } = images(unit, self)?;
+    fn make(&self, host: &dyn Host, unit: &Unit, report: &mut Report) -> Result<Made<Record>> {
+        let Images { record, chip, images } = images(host, unit, self)?;
         Checker::new(&unit.spec, &mut *record.device(unit, &images)?, THOROUGH).run()?;
         if record.tables.is_empty() {
             describe_rom_pins(
@@ -176,19 +174,25 @@ impl Target for Placement {
         Ok(Made::new(image::files(&unit.name, &images), record, format!("rom-{}", chip.name)))
     }
 
-    fn agrees(&self, record: &Record) -> Result<bool> {
-        same_chip(self, &record.placement)
+    fn agrees(&self, host: &dyn Host, record: &Record) -> Result<bool> {
+        same_chip(host, self, &record.placement)
     }
 
     fn needed(_record: &Record) -> Needs {
         NEEDS
     }
 
-    fn read_back(record: &Record, folder: &Folder, unit: &Unit, _level: Level) -> Result<Dut<'static>> {
+    fn read_back(
+        host: &dyn Host,
+        record: &Record,
+        folder: &Folder,
+        unit: &Unit,
+        _level: Level,
+    ) -> Result<Dut> {
         let chips = record.chips(unit)?;
-        let images = read_images(folder.path, &unit.name, &chips)?;
+        let images = read_images(&folder.files, &unit.name, &chips)?;
         let device = record.device(unit, &images)?;
-        let lesser_fault = differing_format(folder.path, &unit.name, &chips, &images);
+        let lesser_fault = differing_format(&folder.files, &unit.name, &chips, &images);
         Ok(Dut { lesser_fault, ..Dut::new(Form::Device(device), unit.task()) })
     }
 

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::fpga::serial::Shell;
 use super::fpga::video::Screen;
-use crate::base::{Remark, Report};
+use crate::base::Report;
 use crate::formats::Files;
 use crate::logic::{Circuit, Graph};
 use crate::spec::Spec;
@@ -27,8 +27,6 @@ pub struct Unit {
     /// The design's options with every default filled in, for the manifest.
     pub options: Value,
     pub sources: Sources,
-    /// The defaults that were chosen, and the like.
-    pub remarks: Vec<Remark>,
     /// What the design adds to the JSON of every verb.
     pub facts: Vec<(&'static str, Value)>,
     /// The way out when it is too large for a chip or a board.
@@ -119,7 +117,7 @@ impl Unit {
             step_port: None,
             options: json!({}),
             sources: Sources::default(),
-            remarks: Vec::new(),
+
             facts: Vec::new(),
             smaller: "make the design smaller",
             throughput: None,
@@ -130,7 +128,6 @@ impl Unit {
 
     /// Passes on what the design has to say.
     pub fn introduce(&self, report: &mut Report) {
-        report.remark(self.remarks.clone());
         for (key, value) in &self.facts {
             report.set(key, value);
         }

@@ -1,7 +1,5 @@
 //! `build`: Verilog, with a testbench that needs nothing of ours.
 
-use std::path::Path;
-
 use serde::{Deserialize, Serialize};
 
 use super::minimize::{effort_setting, in_luts, module_of};
@@ -10,9 +8,9 @@ use crate::base::settings::{Setting, Settings};
 use crate::base::text::grouped;
 use crate::base::{Report, Result};
 use crate::formats::verilog::{self, testbench};
+use crate::host::source::Source;
+use crate::host::{Host, Model};
 use crate::logic::Graph;
-use crate::tools::source::Source;
-use crate::tools::verilator::Model;
 use crate::verify::{Dut, Form, trials};
 
 pub const RTL: Level = Level { name: "rtl", about: "The Verilog" };
@@ -38,15 +36,18 @@ impl Target for Verilog {
 
     type Record = Record;
 
-    fn needs(&self) -> Result<Needs> {
+    fn needs(&self, host: &dyn Host) -> Result<Needs> {
         Ok(Needs::NONE)
     }
 
-    fn make(&self, unit: &Unit, report: &mut Report) -> Result<Made<Record>> {
+    fn make(&self, host: &dyn Host, unit: &Unit, report: &mut Report) -> Result<Made<Record>> {
         let top = unit.circuit.name();
         let own = Graph::of(&unit.circuit);
-        let found =
-            if unit.is_shapeless || self.effort.is_some() { in_luts(unit, &own, self.effort)? } else { None };
+        let found = if unit.is_shapeless || self.effort.is_some() {
+            in_luts(host, unit, &own, self.effort)?
+        } else {
+            None
+        };
         let circuit =
             found.as_ref().map_or_else(|| Ok(unit.circuit.clone()), |graph| module_of(unit, graph))?;
         let trials = trials(&unit.spec, found.as_ref().unwrap_or(&own))?;
@@ -59,7 +60,7 @@ impl Target for Verilog {
         Ok(Made::new(files.into(), Record {}, "verilog".into()))
     }
 
-    fn agrees(&self, _record: &Record) -> Result<bool> {
+    fn agrees(&self, host: &dyn Host, _record: &Record) -> Result<bool> {
         Ok(true)
     }
 
@@ -67,8 +68,14 @@ impl Target for Verilog {
         Needs::NONE
     }
 
-    fn read_back(_record: &Record, folder: &Folder, unit: &Unit, _level: Level) -> Result<Dut<'static>> {
-        read_module(&folder.path.join(format!("{}.v", unit.name)), unit.circuit.name(), unit)
+    fn read_back(
+        host: &dyn Host,
+        _record: &Record,
+        folder: &Folder,
+        unit: &Unit,
+        _level: Level,
+    ) -> Result<Dut> {
+        Ok(module_under_test(folder.verilog(host, &format!("{}.v", unit.name))?, unit.circuit.name(), unit))
     }
 
     fn judges(_level: Level, design: &str, file: &str) -> bool {
@@ -77,7 +84,6 @@ impl Target for Verilog {
 }
 
 /// The module `top` of anyone's Verilog, to be held to a unit's specification.
-pub fn read_module(path: &Path, top: &str, unit: &Unit) -> Result<Dut<'static>> {
-    let model = Model::new(Source::read(path)?, top, &unit.spec.interface);
-    Ok(Dut::new(Form::Verilog(Box::new(model)), unit.task()))
+pub fn module_under_test(source: Source, top: &str, unit: &Unit) -> Dut {
+    Dut::new(Form::Verilog(Box::new(Model::new(source, top, &unit.spec.interface))), unit.task())
 }

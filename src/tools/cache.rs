@@ -7,7 +7,8 @@ use std::time::SystemTime;
 
 use itertools::Itertools;
 
-use super::{Scratch, sha256};
+use super::Scratch;
+use crate::base::text::sha256;
 
 /// The folder of empty files that are named after the checksums of single files that we wrote.
 pub const WRITTEN: &str = "written";
@@ -21,18 +22,15 @@ pub enum Shelf {
     Models,
     /// The compiled parts of Verilator's own library.
     Runtime,
-    /// Verilog as Yosys has read it.
-    Netlists,
 }
 
 impl Shelf {
-    const ALL: [Self; 3] = [Self::Models, Self::Runtime, Self::Netlists];
+    const ALL: [Self; 2] = [Self::Models, Self::Runtime];
 
     fn path(self) -> PathBuf {
         root().join(match self {
             Self::Models => "models",
             Self::Runtime => "runtime",
-            Self::Netlists => "netlists",
         })
     }
 }

@@ -8,31 +8,28 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::manifest::{Checksums, MANIFEST, Manifest, Part, checksum};
 use super::process::{Leftover, Tracked, uninterrupted};
-use super::{cache, sha256};
+use super::{Native, cache};
+use crate::base::text::sha256;
 use crate::base::{Error, Result, invalid, require};
+use crate::formats::Files;
+use crate::formats::manifest::{Checksums, MANIFEST, Manifest, Part, text_checksum};
+use crate::host::Host;
 
 /// New files wait here until all are written. After an interruption, its manifest says which are ours.
 const STAGING: &str = ".ludogate-staging";
 
 /// Writes the files and their manifest into `folder`. Removes what earlier commands left there, if it no longer goes with
 /// them. The `origins` are the user's own files that they were made from.
-pub fn write(
-    folder: &Path,
-    mut manifest: Manifest,
-    files: &[(&String, &Vec<u8>)],
-    origins: &[PathBuf],
-) -> Result<()> {
-    manifest.files = files.par_iter().map(|&(name, bytes)| (name.clone(), sha256(bytes))).collect();
+pub fn write(folder: &Path, mut manifest: Manifest, files: &Files, origins: &[PathBuf]) -> Result<()> {
     fs::create_dir_all(folder).map_err(Error::writing(folder))?;
     // Two runs take turns. A file system without locks is still written to.
     let _lock = File::open(folder).inspect(|handle| drop(handle.lock()));
-    manifest.note_origins(folder, origins);
+    manifest.origins = origins.iter().flat_map(|path| origins_of(folder, path)).collect();
     let staging = folder.join(STAGING);
     let previous =
-        folder.join(MANIFEST).symlink_metadata().is_ok().then(|| Manifest::read(folder)).transpose()?;
-    let known: Vec<Manifest> = previous.into_iter().chain(Manifest::read(&staging)).collect();
+        folder.join(MANIFEST).symlink_metadata().is_ok().then(|| read_manifest(folder)).transpose()?;
+    let known: Vec<Manifest> = previous.into_iter().chain(read_manifest(&staging)).collect();
     refuse_foreign_files(folder, &manifest, &known)?;
     let is_users =
         |name: &&String| checksum(&folder.join(name)).is_some_and(|sum| !is_ours(name, &sum, &known));
@@ -45,6 +42,42 @@ pub fn write(
     let written = stage_and_move(folder, &contents, &stale);
     let _ = fs::remove_dir_all(&staging);
     written.map_err(Error::writing(folder))
+}
+
+/// `None` for anything but a readable, ordinary file.
+fn checksum(path: &Path) -> Option<String> {
+    fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file)?;
+    fs::read(path).ok().map(|bytes| sha256(&bytes))
+}
+
+fn read_manifest(folder: &Path) -> Result<Manifest> {
+    <dyn Host>::parse(&Native::default(), &folder.join(MANIFEST), Manifest::parse)
+}
+
+/// What a manifest in `folder` notes of the user's file at `path`: its path from there, with its checksum. A copy in
+/// another of our folders stands for what that one was made from.
+fn origins_of(folder: &Path, path: &Path) -> Checksums {
+    let (Ok(folder), Ok(path)) = (folder.canonicalize(), path.canonicalize()) else {
+        return Checksums::new();
+    };
+    let home = path.parent().unwrap_or(&path);
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let is_copy = |other: &Manifest| {
+        name.contains(".source")
+            && other.files.get(&*name).is_some_and(|sum| checksum(&path).as_ref() == Some(sum))
+    };
+    let origins = match read_manifest(home).ok().filter(is_copy) {
+        Some(other) => other.origins.into_iter().map(|(from, sum)| (home.join(from), sum)).collect(),
+        None if path.is_file() => {
+            Vec::from_iter(fs::read(&path).map(|bytes| (path.clone(), text_checksum(&bytes))))
+        }
+        None => Vec::new(),
+    };
+    let relative = origins.into_iter().filter_map(|(origin, sum)| {
+        let from_folder = pathdiff::diff_paths(origin.canonicalize().ok()?, &folder)?;
+        Some((from_folder.to_string_lossy().into(), sum))
+    });
+    relative.collect()
 }
 
 fn not_ours(path: &Path) -> Error {
@@ -193,9 +226,10 @@ mod tests {
     use super::*;
 
     fn put(folder: &Path, verb: &str, files: &[(&str, &str)]) -> Result<()> {
-        let files: crate::formats::Files =
-            files.iter().map(|&(name, text)| (name.into(), text.into())).collect();
-        write(folder, Manifest::new("d", verb, Value::Null, Value::Null), &Vec::from_iter(&files), &[])
+        let files: Files = files.iter().map(|&(name, text)| (name.into(), text.into())).collect();
+        let mut manifest = Manifest::new("d", verb, Value::Null, Value::Null);
+        manifest.list(&files);
+        write(folder, manifest, &files, &[])
     }
 
     fn listing(folder: &Path) -> Vec<String> {
@@ -235,7 +269,7 @@ mod tests {
         fs::rename(folder.join(STAGING).join("a"), folder.join("a")).unwrap();
         put(folder, "build", &[("a", "3"), ("b", "3")]).unwrap();
         assert_eq!(listing(folder), ["a", "b"]);
-        assert_eq!(Manifest::read(folder).unwrap().changed(folder), [""; 0]);
+        assert_eq!(crate::targets::Folder::open(&Native::default(), folder).unwrap().changed, [""; 0]);
     }
 
     #[test]

@@ -1,20 +1,12 @@
-//! The outside world: other programs, the cache, users' files and output folders.
+//! The outside world: files on the disk, other programs, the cache and the clock.
 
 pub mod cache;
-pub mod files;
 pub mod folder;
-pub mod icarus;
-pub mod manifest;
+mod native;
 pub mod process;
-pub mod program;
+mod program;
 mod scratch;
-pub mod source;
-pub mod verilator;
-pub mod yosys;
+mod verilator;
 
-pub use scratch::Scratch;
-use sha2::{Digest, Sha256};
-
-pub fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
-}
+pub use native::Native;
+use scratch::Scratch;

@@ -6,7 +6,7 @@ use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
@@ -14,18 +14,6 @@ use rustix::process::{Pid, Signal, kill_process_group};
 
 /// Of what a child prints, this many bytes are kept from the start, and as many from the end.
 const LOG_BYTES: usize = 1 << 18;
-
-static TIME_LIMIT: OnceLock<Duration> = OnceLock::new();
-
-/// Gives every outside program this long, in place of its own default.
-pub fn set_time_limit(limit: Duration) {
-    TIME_LIMIT.get_or_init(|| limit);
-}
-
-/// The limit that the user has set, or else `default`.
-pub fn time_limit(default: Duration) -> Duration {
-    TIME_LIMIT.get().copied().unwrap_or(default)
-}
 
 /// Something that must go if the program is interrupted.
 pub enum Leftover {

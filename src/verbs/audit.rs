@@ -10,13 +10,13 @@ use crate::base::{Report, Result, require};
 use crate::designs::Design;
 use crate::electronics::{Chip, Layout, Placement};
 use crate::formats::image::{Dump, Image};
+use crate::host::Host;
 use crate::logic::{Interface, Port, Vectors};
 use crate::spec::coding::Face;
 use crate::spec::{Answer, Answers, Behaviour, Relation, Spec};
 use crate::targets::pinout::describe_rom_pins;
 use crate::targets::wiring::Style;
 use crate::targets::{Unit, rom};
-use crate::tools::files::read_bytes;
 use crate::verify::audit::{Audit, allowed};
 
 /// One way in which a design lies in ROMs.
@@ -30,20 +30,21 @@ struct Contents {
 
 /// Judges a dump as chip number `index`, or else as the chip that it is most like.
 pub fn audit(
+    host: &dyn Host,
     design: &dyn Design,
     path: &Path,
     index: Option<usize>,
     placement: &Placement,
     report: &mut Report,
 ) -> Result<()> {
-    let unit = design.unit(rom::NEEDS)?;
+    let unit = design.unit(host, rom::NEEDS)?;
     unit.introduce(report);
-    let placement = rom::with_chip_file(placement)?;
+    let placement = rom::with_chip_file(host, placement)?;
     let interface = &unit.spec.interface;
     if unit.spec.strategy().is_some_and(|strategy| strategy.coding.face == Face::Code) {
-        let rom::Images { record, chip, images } = rom::images(&unit, &placement)?;
+        let rom::Images { record, chip, images } = rom::images(host, &unit, &placement)?;
         if !record.tables.is_empty() || interface.output_bits() > 8 {
-            return audit_one_of(&unit, chip, &images, path, index, report);
+            return audit_one_of(host, &unit, chip, &images, path, index, report);
         }
     }
     let chip = Chip::choose(placement.asked_chip()?, interface.input_bits())
@@ -51,11 +52,13 @@ pub fn audit(
     let chips = chip.count_for(interface.output_bits());
     let index = chosen_index(index, path, design.name(), chips)?;
     let word_bytes = if index.is_some() { chip.lanes() } else { interface.output_bits().div_ceil(8) };
-    let lanes = read_dump(path, &unit, &placement, word_bytes, interface.input_bits(), report)?;
+    let lanes = read_dump(host, path, &unit, &placement, word_bytes, interface.input_bits(), report)?;
     let placement = placement.with_chip(lanes[0].chip);
     let mut contents = vec![Contents::new("classic", unit.spec.clone(), &placement)?];
     if unit.spec.strategy().is_some_and(|strategy| strategy.coding.face == Face::Byte) {
-        contents.extend(Contents::new("minimal", design.unit(Style::Minimal.needs())?.spec, &placement).ok());
+        contents.extend(
+            Contents::new("minimal", design.unit(host, Style::Minimal.needs())?.spec, &placement).ok(),
+        );
     }
     describe_rom_pins(&unit, &contents[0].layout, report);
     let has_whole_words = lanes.len() > chip.lanes();
@@ -73,6 +76,7 @@ pub fn audit(
 /// Judges a dump as one of a game's `images` that make up an answer only together. Another best move in one of them
 /// would not fit the others, so each byte must be our own.
 fn audit_one_of(
+    host: &dyn Host,
     unit: &Unit,
     chip: &'static Chip,
     images: &[Vec<u8>],
@@ -82,7 +86,7 @@ fn audit_one_of(
 ) -> Result<()> {
     let index = chosen_index(index, path, &unit.name, images.len())?;
     let placement = Placement::default().with_chip(chip);
-    let lanes = read_dump(path, unit, &placement, chip.lanes(), 0, report)?;
+    let lanes = read_dump(host, path, unit, &placement, chip.lanes(), 0, report)?;
     let differences = |index: &usize| {
         let pairs = chip
             .split_lanes(&images[*index])
@@ -124,6 +128,7 @@ impl Relation for Words {
 
 /// An image for each byte of the dump's words, which may have `word_bytes`.
 fn read_dump(
+    host: &dyn Host,
     path: &Path,
     unit: &Unit,
     placement: &Placement,
@@ -131,7 +136,7 @@ fn read_dump(
     address_bits: usize,
     report: &mut Report,
 ) -> Result<Vec<Image>> {
-    let dump = Dump::parse(&read_bytes(path)?, word_bytes).map_err(|error| error.at(path.display()))?;
+    let dump = Dump::parse(&host.read(path)?, word_bytes).map_err(|error| error.at(path.display()))?;
     for warning in &dump.warnings {
         report.warn(format!("{}: {warning}", path.display()));
     }

@@ -4,24 +4,24 @@ mod account;
 pub mod audit;
 mod make;
 pub mod solve;
-mod stored;
+pub mod stored;
 pub mod verify;
 
 use std::path::Path;
 
 pub use make::{Output, write};
-pub use stored::Stored;
 
 use crate::base::settings::{Given, Setting};
 use crate::base::{Report, Result};
 use crate::designs::Design;
 use crate::electronics::Placement;
+use crate::host::Host;
 use crate::targets::fpga::Fpga;
 use crate::targets::minimize::Minimize;
 use crate::targets::pcb::Pcb;
 use crate::targets::verilog::Verilog;
 use crate::targets::wiring::Wiring;
-use crate::targets::{Level, Target};
+use crate::targets::{Folder, Level, Target};
 
 /// Where options leave it open which target is meant, the first counts.
 pub const TARGETS: &[Kind] = &[
@@ -41,9 +41,9 @@ pub struct Kind {
     pub settings: fn() -> Vec<Setting>,
     pub verify_takes: &'static [&'static str],
     pub takes_clock: bool,
-    pub write: fn(&Given, &dyn Design, Option<&Path>, &mut Report) -> Result<()>,
-    check_fresh: fn(&Given, &dyn Design, &verify::Request, &mut Report) -> Result<()>,
-    check_stored: fn(&Stored, &dyn Design, &verify::Request, &mut Report) -> Result<()>,
+    pub write: fn(&dyn Host, &Given, &dyn Design, Option<&Path>, &mut Report) -> Result<()>,
+    check_fresh: fn(&dyn Host, &Given, &dyn Design, &verify::Request, &mut Report) -> Result<()>,
+    check_stored: fn(&dyn Host, &Folder, &dyn Design, &verify::Request, &mut Report) -> Result<()>,
 }
 
 const fn kind<T: Target>() -> Kind {

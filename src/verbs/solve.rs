@@ -3,6 +3,7 @@
 use crate::base::text::{counted, grouped};
 use crate::base::{Report, Result, invalid};
 use crate::designs::game::Rulebook;
+use crate::host::Host;
 use crate::spec::game::{Outcome, Side};
 use crate::spec::strategy::{Policy, Values};
 use crate::verify::playout::percent;
@@ -10,10 +11,10 @@ use crate::verify::playout::percent;
 /// After folding. With more, the chance would take far longer than the value.
 const MOST_POSITIONS_FOR_CHANCE: usize = 1 << 18;
 
-pub fn solve(rulebook: &Rulebook, report: &mut Report) -> Result<()> {
+pub fn solve(host: &dyn Host, rulebook: &Rulebook, report: &mut Report) -> Result<()> {
     let game = &rulebook.game;
     let start = game.opening(Side::Human);
-    let solved = rulebook.solve(&[Side::Human])?;
+    let solved = rulebook.solve(&[Side::Human], host)?;
     let worth = solved.worth(start).ok_or_else(|| invalid!("the start has no value"))?;
     let symmetries = rulebook.symmetries.len() + 1;
     let folded = if symmetries > 1 {

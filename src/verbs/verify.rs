@@ -5,16 +5,18 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use serde_json::Value;
 
-use super::{Output, Stored, TARGETS, account};
+use super::stored::target_of;
+use super::{Output, TARGETS, account};
 use crate::base::settings::Given;
 use crate::base::text::printable;
 use crate::base::{Error, Outcome, Report, Result, invalid, require};
 use crate::designs::Design;
 use crate::formats::picture;
-use crate::targets::verilog::{RTL, read_module};
+use crate::host::Host;
+use crate::host::source::{Source, check_module_name};
+use crate::targets::verilog::{RTL, module_under_test};
 use crate::targets::{Folder, Level, Needs, Target};
-use crate::tools::source::check_module_name;
-use crate::tools::{Scratch, folder};
+use crate::tools::folder;
 use crate::verify::monitor::PIXELS;
 use crate::verify::{Dut, Judgement, Task, Verdict, judge};
 
@@ -53,7 +55,7 @@ impl Request {
 }
 
 /// Makes the files in a private folder and checks them. The options tell which target is meant.
-pub fn fresh(design: &dyn Design, request: &Request, report: &mut Report) -> Result<()> {
+pub fn fresh(host: &dyn Host, design: &dyn Design, request: &Request, report: &mut Report) -> Result<()> {
     request.check_outputs()?;
     let mut candidates =
         TARGETS.iter().filter(|target| request.level.is_none_or(|level| target.levels.contains(&level)));
@@ -65,72 +67,76 @@ pub fn fresh(design: &dyn Design, request: &Request, report: &mut Report) -> Res
             owners.map(|target| format!("{} takes --{}", target.verb, target.verify_takes.join(", --")));
         invalid!("not all of {options} go with {level}: {}", owners.join("; "))
     })?;
-    (target.check_fresh)(&request.target, design, request, report)
+    (target.check_fresh)(host, &request.target, design, request, report)
 }
 
 pub(super) fn check_fresh<T: Target>(
+    host: &dyn Host,
     given: &Given,
     design: &dyn Design,
     request: &Request,
     report: &mut Report,
 ) -> Result<()> {
     let target: T = given.read()?;
-    let levels = target.levels()?;
+    let levels = target.levels(host)?;
     let level = request.level_among(levels, levels[levels.len() - 1])?;
     report.set("changed", [""; 0]);
-    let unit = match design.unit(target.needs()?) {
+    let unit = match design.unit(host, target.needs(host)?) {
         Ok(unit) => unit,
         Err(error) => return tell(Verdict::of(error)?.into(), request, report),
     };
     unit.introduce(report);
-    let output = match Output::make(&target, &unit, &mut Report::default()) {
+    let output = match Output::make(host, &target, &unit, &mut Report::default()) {
         Ok(output) => output,
         Err(error) => return tell(Verdict::of(error)?.into(), request, report),
     };
-    let scratch = Scratch::new()?;
-    output.write(scratch.path())?;
-    let record = Stored::read(scratch.path(), &unit.name, report)?.record::<T>()?;
-
+    let folder = &output.folder;
+    let record = folder.record()?;
     report.set("level", level.name);
-    let folder = Folder { path: scratch.path(), changed: &[] };
-    tell(judgement(T::read_back(&record, &folder, &unit, level), request)?, request, report)?;
+    tell(judgement(host, T::read_back(host, &record, folder, &unit, level), request)?, request, report)?;
     request.keep.as_deref().map_or(Ok(()), |folder| output.save(Some(folder), report).map(drop))
 }
 
 /// Checks a folder that was written earlier.
-pub fn stored(stored: &Stored, design: &dyn Design, request: &Request, report: &mut Report) -> Result<()> {
-    request.check_outputs()?;
-    (stored.target.check_stored)(stored, design, request, report)
-}
-
-pub(super) fn check_stored<T: Target>(
-    stored: &Stored,
+pub fn stored(
+    host: &dyn Host,
+    folder: &Folder,
     design: &dyn Design,
     request: &Request,
     report: &mut Report,
 ) -> Result<()> {
-    let record = stored.record::<T>()?;
-    let folder = stored.folder();
+    request.check_outputs()?;
+    (target_of(folder)?.check_stored)(host, folder, design, request, report)
+}
+
+pub(super) fn check_stored<T: Target>(
+    host: &dyn Host,
+    folder: &Folder,
+    design: &dyn Design,
+    request: &Request,
+    report: &mut Report,
+) -> Result<()> {
+    let record = folder.record()?;
     require!(
-        stored.target.takes(&request.target) && request.target.read::<T>()?.agrees(&record)?,
+        target_of(folder)?.takes(&request.target) && request.target.read::<T>()?.agrees(host, &record)?,
         "{} was made for another {}; leave those out, since --from reads the manifest",
         folder.path.display(),
         request.target.values.keys().join(" or ")
     );
     let levels = T::recorded_levels(&record);
     let level = request.level_among(levels, levels[0])?;
-    let unit = match design.unit(T::needed(&record)) {
+    let unit = match design.unit(host, T::needed(&record)) {
         Ok(unit) => unit,
         Err(error) => return tell(Verdict::of(error)?.into(), request, report),
     };
     unit.introduce(report);
     report.set("level", level.name);
     let check = |level: Level, request: &Request| {
-        let dut = T::read_back(&record, &folder, &unit, level);
-        judgement(dut.map(|dut| Dut { edited: stored.users_files(), ..dut }), request)
+        let dut = T::read_back(host, &record, folder, &unit, level);
+        judgement(host, dut.map(|dut| Dut { edited: folder.ever_edited(), ..dut }), request)
     };
     let mut judged = check(level, request)?;
-    let further = account::further_levels::<T>(stored, levels, level);
+    let further = account::further_levels::<T>(folder, levels, level);
     for &other in &further {
         if judged.verdict.outcome() != Outcome::Failed {
             let also = check(other, &Request::default())?;
@@ -143,12 +149,8 @@ pub(super) fn check_stored<T: Target>(
         }
     }
     if judged.verdict.outcome() == Outcome::Passed
-        && let Some(doubt) = account::doubt::<T>(
-            stored,
-            &[&further[..], &[level]].concat(),
-            request.is_source_given,
-            &mut judged.findings,
-        )
+        && let Some(doubt) =
+            account::doubt::<T>(host, folder, &[&further[..], &[level]].concat(), request.is_source_given)?
     {
         judged.verdict = Verdict::Undecided(doubt);
     }
@@ -161,7 +163,7 @@ pub(super) fn check_stored<T: Target>(
 }
 
 /// The judgement on a device, or on the fault that kept it from being read.
-fn judgement(dut: Result<Dut>, request: &Request) -> Result<Judgement> {
+fn judgement(host: &dyn Host, dut: Result<Dut>, request: &Request) -> Result<Judgement> {
     let judged = dut.and_then(|dut| {
         let has_picture = matches!(dut.task, Task::Show { .. });
         require!(
@@ -172,7 +174,7 @@ fn judgement(dut: Result<Dut>, request: &Request) -> Result<Judgement> {
             !has_picture || request.vcd.is_none(),
             "a picture has too long a waveform; use --frame in place of --vcd"
         );
-        judge(dut, request.vcd.is_some())
+        judge(host, dut, request.vcd.is_some())
     });
     judged.or_else(|error| Verdict::of(error).map(Judgement::from))
 }
@@ -196,6 +198,7 @@ fn tell(mut judgement: Judgement, request: &Request, report: &mut Report) -> Res
 
 /// Checks users' own Verilog, each file by itself. `top` is the module's name, if that is not the design's.
 pub fn own_verilog(
+    host: &dyn Host,
     design: &dyn Design,
     paths: &[PathBuf],
     top: Option<&str>,
@@ -211,17 +214,35 @@ pub fn own_verilog(
         "--vcd shows one file's answers; name one file after --rtl"
     );
     request.check_outputs()?;
-    let unit = design.unit(Needs::NONE)?;
+    let unit = design.unit(host, Needs::NONE)?;
     unit.introduce(report);
     report.set("level", RTL.name).set("changed", [""; 0]);
     let top = top.unwrap_or(unit.circuit.name());
     check_module_name(top)?;
     if let [path] = paths {
-        return tell(judgement(read_module(path, top, &unit), request)?, request, report);
+        return tell(
+            judgement(
+                host,
+                Source::read(host, std::slice::from_ref(path))
+                    .map(|source| module_under_test(source, top, &unit)),
+                request,
+            )?,
+            request,
+            report,
+        );
     }
     let mut grades = Vec::new();
     for path in paths {
-        grades.push(grade(path, judgement(read_module(path, top, &unit), request), report)?);
+        grades.push(grade(
+            path,
+            judgement(
+                host,
+                Source::read(host, std::slice::from_ref(path))
+                    .map(|source| module_under_test(source, top, &unit)),
+                request,
+            ),
+            report,
+        )?);
     }
     let passes = grades.iter().filter(|(outcome, _)| *outcome == Outcome::Passed).count();
     let (outcomes, grades): (Vec<Outcome>, Vec<Value>) = grades.into_iter().unzip();

@@ -1,15 +1,13 @@
 //! Synthesized netlists and iCE40 bitstreams, turned back into Verilog that stands alone.
 
-use std::fs::File;
-
 use itertools::Itertools;
 
 use super::Fault;
-use crate::base::{Error, Result};
+use crate::base::Result;
 use crate::formats::verilog::header;
+use crate::host::programs::{ICEBOX_COLBUF, ICEBOX_VLOG, ICEUNPACK, Job, YOSYS};
+use crate::host::{Host, Workspace};
 use crate::logic::Interface;
-use crate::tools::Scratch;
-use crate::tools::program::{ICEBOX_COLBUF, ICEBOX_VLOG, ICEUNPACK, Program};
 
 /// The FPGA that a bitstream should be for.
 pub struct Ice40<'a> {
@@ -21,16 +19,17 @@ pub struct Ice40<'a> {
 }
 
 /// A netlist with the cell models of `family`, which come with Yosys, put in place of its cells.
-pub fn with_cell_models(yosys: &Program, netlist: &str, top: &str, family: &str) -> Result<String> {
-    let scratch = Scratch::new()?;
-    scratch.write("netlist.v", netlist)?;
+pub fn with_cell_models(host: &dyn Host, netlist: &str, top: &str, family: &str) -> Result<String> {
+    let yosys = host.find(YOSYS)?;
+    let mut work = Workspace::new(host);
+    work.write("netlist.v", netlist);
     let script = format!(
         "read_verilog -defer +/{family}/cells_sim.v; read_verilog netlist.v; hierarchy -check -top {top}; proc; \
          flatten -wb; opt_expr -keepdc; opt_clean; splitnets; opt_clean; write_verilog -noattr flat.v"
     );
-    let run = yosys.attempt(scratch.path(), ["-q", "-p", &script])?;
+    let run = work.attempt(&yosys.job(["-q", "-p", &script]))?;
     match run.log.lines().find(|line| line.contains("ERROR")) {
-        _ if run.succeeded => scratch.read_text("flat.v"),
+        _ if run.succeeded => work.read_text("flat.v"),
         Some(complaint) if !complaint.contains("cells_sim.v") => {
             Err(Fault::Unsynthesizable(complaint.into()).into())
         }
@@ -41,6 +40,7 @@ pub fn with_cell_models(yosys: &Program, netlist: &str, top: &str, family: &str)
 /// What a bitstream does, as a module `top` of iCE40 cells. `pins` has each port's bit with its FPGA pin, and so
 /// many of them must have `pull_ups`.
 pub fn decompile(
+    host: &dyn Host,
     bitstream: &[u8],
     fpga: &Ice40,
     pins: &[(String, String)],
@@ -48,28 +48,26 @@ pub fn decompile(
     top: &str,
     interface: &Interface,
 ) -> Result<String> {
-    let unpacker = ICEUNPACK.find()?;
-    let decompiler = ICEBOX_VLOG.find()?;
-    let scratch = Scratch::new()?;
-    scratch.write("design.bin", bitstream)?;
-    let unpacking = unpacker.attempt(scratch.path(), ["design.bin", "design.asc"])?;
+    let unpacker = host.find(ICEUNPACK)?;
+    let decompiler = host.find(ICEBOX_VLOG)?;
+    let mut work = Workspace::new(host);
+    work.write("design.bin", bitstream);
+    let unpacking = work.attempt(&unpacker.job(["design.bin", "design.asc"]))?;
     if !unpacking.succeeded {
         return Err(Fault::DamagedBitstream(unpacking.log.trim().into()).into());
     }
-    let unpacked = scratch.read_text("design.asc")?;
+    let unpacked = work.read_text("design.asc")?;
     if check_die(&unpacked, fpga)? != "1k" {
-        scratch.write("design.asc", with_input_enables_inverted(&unpacked))?;
+        work.write("design.asc", with_input_enables_inverted(&unpacked));
     }
     if interface.is_clocked() {
-        check_column_buffers(&scratch)?;
+        check_column_buffers(&mut work)?;
     }
     // Ports are named after their pins: the decompiler leaves out unused bits of buses and trips on options.
-    scratch.write("pins.pcf", pins.iter().map(|(_, pin)| format!("set_io pad_{pin} {pin}\n")).join(""))?;
-    let path = scratch.path().join("chip.v");
-    let file = File::create(&path).map_err(Error::writing(&path))?;
+    work.write("pins.pcf", pins.iter().map(|(_, pin)| format!("set_io pad_{pin} {pin}\n")).join(""));
     // -R checks that the input buffers are on.
     let options = ["-n", "chip", "-s", "-R", "-d", fpga.package, "-p", "pins.pcf", "design.asc"];
-    let decompiling = decompiler.execute(scratch.path(), options, Some(file))?;
+    let decompiling = work.attempt(&Job { stdout: Some("chip.v"), ..decompiler.job(options) })?;
     if !decompiling.succeeded {
         let cause = decompiling.log.lines().last().unwrap_or("");
         return Err(match cause {
@@ -82,7 +80,7 @@ pub fn decompile(
             _ => decompiler.failure(&decompiling.log),
         });
     }
-    let verilog = wrapped(&scratch.read_text("chip.v")?, pins, top, interface)?;
+    let verilog = wrapped(&work.read_text("chip.v")?, pins, top, interface)?;
     let found = pins.len().saturating_sub(pins_without_pull_ups(&unpacked));
     if found < pull_ups {
         return Err(
@@ -101,8 +99,9 @@ fn pins_without_pull_ups(unpacked: &str) -> usize {
 }
 
 /// A clock reaches a column of tiles only through a buffer, which the decompiler takes for granted.
-fn check_column_buffers(scratch: &Scratch) -> Result<()> {
-    let log = ICEBOX_COLBUF.find()?.attempt(scratch.path(), ["-c", "design.asc"])?.log;
+fn check_column_buffers(work: &mut Workspace) -> Result<()> {
+    let checker = work.host.find(ICEBOX_COLBUF)?;
+    let log = work.attempt(&checker.job(["-c", "design.asc"]))?.log;
     match log.lines().find(|line| line.starts_with("Missing driver")) {
         Some(line) => {
             Err(Fault::DamagedBitstream(format!("a global signal does not reach all that use it. {line}"))

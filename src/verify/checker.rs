@@ -4,10 +4,10 @@ use fastrand::Rng;
 
 use super::playout::Playout;
 use super::trace::Trace;
-use super::{Device, Fault, certificate, fault};
+use super::{Fault, certificate, fault};
 use crate::base::text::grouped;
 use crate::base::{Report, Result};
-use crate::logic::{Edges, Graph, Response, Simulator, Vectors, bits};
+use crate::logic::{Device, Edges, Graph, Response, Simulator, Vectors, bits};
 use crate::prover::states::StateGraph;
 use crate::spec::coding::{Face, Signal};
 use crate::spec::strategy::Cover;

@@ -5,12 +5,12 @@ use std::thread;
 use super::bench::Bench;
 use super::proof::{self, Proof, Refutation};
 use super::simulate::{Simulated, VECTORS_SHOWN, simulate};
-use super::{Checker, Coverage, Device, Fault, Judgement, Netlist, THOROUGH, Task, Unproved, Verdict};
-use crate::base::{Error, Progress, Report, Result, invalid};
+use super::{Checker, Coverage, Fault, Judgement, Netlist, THOROUGH, Task, Unproved, Verdict};
+use crate::base::{Error, Report, Result, invalid};
 use crate::hdl::{Clock, Depth, Module};
-use crate::logic::{Edges, Graph, Interface, Vectors};
+use crate::host::{Host, Model};
+use crate::logic::{Device, Edges, Graph, Interface, Vectors};
 use crate::spec::Spec;
-use crate::tools::verilator::{Model, Simulation};
 
 /// A clocked board is proved, and simulated for only about so many gate evaluations.
 const CLOCKED_WORK: usize = 1 << 27;
@@ -18,8 +18,8 @@ const CLOCKED_WORK: usize = 1 << 27;
 const LONGEST_CONFIRMED: usize = 1 << 20;
 
 /// The device under test.
-pub struct Dut<'a> {
-    pub form: Form<'a>,
+pub struct Dut {
+    pub form: Form,
     pub task: Task,
     /// What reading it back has shown.
     pub findings: Report,
@@ -31,12 +31,12 @@ pub struct Dut<'a> {
     pub core: Option<(Graph, Spec)>,
 }
 
-pub enum Form<'a> {
+pub enum Form {
     /// It is simulated in Verilator, and proved as the language defines it.
     Verilog(Box<Model>),
     Board(Box<Bench>),
     /// Anything that has no state, such as ROM images.
-    Device(Box<dyn Device + 'a>),
+    Device(Box<dyn Device>),
 }
 
 /// All that has been learned of a device.
@@ -47,19 +47,19 @@ struct Evidence {
     waveform: Option<Vec<u8>>,
 }
 
-impl<'a> Dut<'a> {
-    pub fn new(form: Form<'a>, task: Task) -> Self {
+impl Dut {
+    pub fn new(form: Form, task: Task) -> Self {
         Self { form, task, findings: Report::default(), lesser_fault: None, edited: Vec::new(), core: None }
     }
 }
 
 /// A wrong answer gives a verdict; only trouble gives a failure.
-pub fn judge(dut: Dut, with_waveform: bool) -> Result<Judgement> {
+pub fn judge(host: &dyn Host, dut: Dut, with_waveform: bool) -> Result<Judgement> {
     let Dut { form, task, mut findings, lesser_fault, edited, core } = dut;
-    let _working = Progress::start("checking");
+    let _working = host.start("checking", None);
     let Evidence { simulated, proof, waveform } = match (form, &task) {
-        (Form::Verilog(model), _) => examine_verilog(*model, &task, with_waveform, &mut findings)?,
-        (Form::Board(bench), Task::Meet(spec)) => examine_board(&bench, spec, with_waveform)?,
+        (Form::Verilog(model), _) => examine_verilog(host, *model, &task, with_waveform)?,
+        (Form::Board(bench), Task::Meet(spec)) => examine_board(host, &bench, spec, with_waveform)?,
         (Form::Device(_), _) if with_waveform => {
             return Err(invalid!("an image has no waveform; use --level wiring with --vcd"));
         }
@@ -82,13 +82,14 @@ pub fn judge(dut: Dut, with_waveform: bool) -> Result<Judgement> {
         (Err(unread), ..) => Verdict::Undecided(format!(
             "Simulation found nothing wrong, but latches, x and z cannot be ruled out, since {unread}."
         )),
-        (Ok(proof), ..) => without_fault(proof, &task, &edited, core)?,
+        (Ok(proof), ..) => without_fault(host, proof, &task, &edited, core)?,
     };
     Ok(Judgement { verdict, vectors, is_exhaustive, findings, trace, waveform, frame })
 }
 
 /// The verdict on a device in which nothing wrong has been found.
 fn without_fault(
+    host: &dyn Host,
     proof: Proof,
     task: &Task,
     edited: &[String],
@@ -125,7 +126,7 @@ fn without_fault(
     }
     let Some((graph, spec)) = core else { return Ok(Verdict::Tested(unproved)) };
     let netlist = Netlist::of_graph(graph).sampled(Edges::InEveryVector);
-    Ok(match without_fault(proof::prove(&spec, &netlist)?, &Task::Meet(spec), &[], None)? {
+    Ok(match without_fault(host, proof::prove(host, &spec, &netlist)?, &Task::Meet(spec), &[], None)? {
         Verdict::Proved | Verdict::Tested(_) => Verdict::Tested(unproved),
         other => other,
     })
@@ -159,7 +160,7 @@ fn explain_reset(proof: Proof, spec: &Spec, netlist: &Netlist) -> Proof {
     Proof::Refuted(refutation)
 }
 
-fn examine_board(bench: &Bench, asked: &Spec, with_waveform: bool) -> Result<Evidence> {
+fn examine_board(host: &dyn Host, bench: &Bench, asked: &Spec, with_waveform: bool) -> Result<Evidence> {
     let (spec, netlist) = sampled(asked, &bench.netlist);
     let is_clocked = spec.interface.is_clocked();
     let budget = if is_clocked {
@@ -171,11 +172,12 @@ fn examine_board(bench: &Bench, asked: &Spec, with_waveform: bool) -> Result<Evi
     let simulated = simulate(&mut device, &Task::Meet(spec.clone()), budget);
     let proof = match simulated.coverage {
         Ok(Coverage::Exhaustive) | Err(_) if !is_clocked => by_exhaustion(&simulated),
-        _ => explain_reset(proof::by_miter(&spec, &netlist)?, asked, &bench.netlist),
+        _ => explain_reset(proof::by_miter(host, &spec, &netlist)?, asked, &bench.netlist),
     };
     let trail = if let Proof::Refuted(refutation) = &proof { &refutation.inputs } else { &simulated.trail };
-    let waveform =
-        (with_waveform && !trail.is_empty()).then(|| bench.waveform(trail, VECTORS_SHOWN)).transpose()?;
+    let waveform = (with_waveform && !trail.is_empty())
+        .then(|| bench.waveform(host, trail, VECTORS_SHOWN))
+        .transpose()?;
     Ok(Evidence { simulated, proof: Ok(proof), waveform })
 }
 
@@ -193,12 +195,7 @@ fn read(model: &Model, depth: Depth) -> Result<std::result::Result<Module, Strin
     ordered.map(Ok)
 }
 
-fn examine_verilog(
-    mut model: Model,
-    task: &Task,
-    with_waveform: bool,
-    findings: &mut Report,
-) -> Result<Evidence> {
+fn examine_verilog(host: &dyn Host, mut model: Model, task: &Task, with_waveform: bool) -> Result<Evidence> {
     // A shell is never proved, so only its flaws are of use.
     let module = read(&model, if matches!(task, Task::Meet(_)) { Depth::Full } else { Depth::Outline })?;
     if let Ok(module) = &module {
@@ -208,18 +205,15 @@ fn examine_verilog(
     if !flaws.is_empty() && !with_waveform {
         return Err(Fault::Flaws(flaws).into());
     }
-    let (mut simulation, mut simulated, mut proof) = match (module, task) {
+    let (mut simulated, mut proof) = match (module, task) {
         (Ok(module), Task::Meet(spec)) if flaws.is_empty() => {
-            let (simulation, simulated, proof) = simulate_and_prove(model, module, spec)?;
-            (simulation, simulated, Ok(proof))
+            let (simulated, proof) = simulate_and_prove(host, &mut model, module, spec)?;
+            (simulated, Ok(proof))
         }
         (module, _) => {
-            let mut simulation = model.start()?;
-            let simulated = simulate(&mut simulation, task, THOROUGH);
-            (simulation, simulated, module.map(|_| Proof::Impossible))
+            (simulate(&mut *host.simulate(&model)?, task, THOROUGH), module.map(|_| Proof::Impossible))
         }
     };
-    findings.remark(simulation.remarks.drain(..));
     if !flaws.is_empty() {
         simulated.coverage = Err(Fault::Flaws(flaws).into());
     }
@@ -227,17 +221,17 @@ fn examine_verilog(
         simulated.trail = std::mem::replace(&mut refutation.inputs, Vectors::new(1));
     }
     let is_drawn = with_waveform && !simulated.trail.is_empty();
-    let waveform =
-        is_drawn.then(|| simulation.model().waveform(&simulated.trail, simulated.shown)).transpose()?;
+    let waveform = is_drawn.then(|| host.waveform(&model, &simulated.trail, simulated.shown)).transpose()?;
     Ok(Evidence { simulated, proof, waveform })
 }
 
 /// Verilator and the prover, each on a thread of its own.
 fn simulate_and_prove(
-    mut model: Model,
+    host: &dyn Host,
+    model: &mut Model,
     mut module: Module,
     asked: &Spec,
-) -> Result<(Simulation, Simulated, Proof)> {
+) -> Result<(Simulated, Proof)> {
     if let Some(reference) = asked.reference().filter(|reference| reference.reset.is_none()) {
         // Registers are matched more easily if they start as the reference's do.
         module.start_as_after_reset();
@@ -251,23 +245,23 @@ fn simulate_and_prove(
         model.allow_pulses(&module.interface);
     }
     let (mut simulation, simulated, proof) = thread::scope(|scope| -> Result<_> {
-        let prover = scope.spawn(|| proof::prove(&spec, &netlist));
-        let mut simulation = model.start()?;
-        let simulated = simulate(&mut simulation, &Task::Meet(spec.clone()), THOROUGH);
+        let prover = scope.spawn(|| proof::prove(host, &spec, &netlist));
+        let mut simulation = host.simulate(model)?;
+        let simulated = simulate(&mut *simulation, &Task::Meet(spec.clone()), THOROUGH);
         let proof = prover.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         Ok((simulation, simulated, proof?))
     })?;
     let proof = match proof {
         Proof::Refuted(refutation) if simulated.coverage.is_ok() => {
-            Proof::Refuted(Box::new(confirmed(*refutation, &spec, &mut simulation)))
+            Proof::Refuted(Box::new(confirmed(*refutation, &spec, &mut *simulation)))
         }
         other => other,
     };
-    Ok((simulation, simulated, explain_reset(proof, asked, &own)))
+    Ok((simulated, explain_reset(proof, asked, &own)))
 }
 
 /// Puts to Verilator a counter-example that its own vectors have missed. It has no x, and starts all registers at 0.
-fn confirmed(refutation: Refutation, spec: &Spec, simulation: &mut Simulation) -> Refutation {
+fn confirmed(refutation: Refutation, spec: &Spec, simulation: &mut dyn Device) -> Refutation {
     if refutation.needs_bad_start || refutation.inputs.len() > LONGEST_CONFIRMED {
         return refutation;
     }

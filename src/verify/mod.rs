@@ -6,7 +6,7 @@ pub mod bitstream;
 mod certificate;
 mod checker;
 pub mod copper;
-mod device;
+
 mod fault;
 mod judge;
 mod miter;
@@ -24,7 +24,7 @@ mod trials;
 mod verdict;
 
 pub use checker::{Checker, Coverage, QUICK, THOROUGH, require_right, require_right_to_build, runs_for};
-pub use device::Device;
+
 pub use fault::Fault;
 pub use judge::{Dut, Form, judge};
 pub use netlist::Netlist;

@@ -6,10 +6,10 @@ use std::collections::VecDeque;
 
 use itertools::Itertools;
 
+use super::Fault;
 use super::terminal::uart_levels;
-use super::{Device, Fault};
 use crate::base::{Report, Result};
-use crate::logic::{Port, Vectors, bits};
+use crate::logic::{Device, Port, Vectors, bits};
 
 const PIXEL_HZ: f64 = 25_175_000.0;
 /// In pixels from the start of the horizontal sync pulse: where it ends, and where the picture and the line do.

@@ -1,9 +1,11 @@
 //! What has been read back from Verilog, a bitstream or a board, as gates and registers.
 
-use super::{Device, Fault};
+use super::Fault;
 use crate::base::Result;
 use crate::hdl::{Module, Storage};
-use crate::logic::{Edges, Graph, Interface, Literal, Port, Response, Simulator, Vectors, bits, rows_of};
+use crate::logic::{
+    Device, Edges, Graph, Interface, Literal, Port, Response, Simulator, Vectors, bits, rows_of,
+};
 
 #[derive(Clone)]
 pub struct Netlist {

@@ -2,7 +2,7 @@
 //!
 //! Where the inputs are few, trying them all is the proof. Otherwise the prover is asked about a miter.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use itertools::Itertools;
 
@@ -10,13 +10,13 @@ use super::trace::Trace;
 use super::{Checker, Coverage, Fault, Netlist, THOROUGH, miter};
 use crate::base::{Error, Result};
 use crate::hdl::Site;
+use crate::host::{Deadline, Host};
 use crate::logic::{Graph, Literal, Vectors, bits};
 use crate::prover::{self, Decision, Stop};
 use crate::spec::Spec;
-use crate::tools::process::time_limit;
 
 const USUAL_LIMIT: Duration = Duration::from_secs(60);
-/// A fault is not held up for longer than this by the search for a shorter run.
+/// How long a fault is usually held up by the search for a shorter run.
 const SHORTENING_LIMIT: Duration = Duration::from_secs(10);
 /// A longer run has come from a long simulation, and a solver would not get to its end.
 const LONGEST_SHORTENED: usize = 1 << 12;
@@ -45,16 +45,11 @@ struct Run {
     start: Vec<bool>,
 }
 
-fn stop_after(limit: Duration) -> impl Fn() -> bool + Sync {
-    let end = Instant::now() + limit;
-    move || Instant::now() >= end
-}
-
 /// By whichever way suits. The netlist has no asynchronous controls, and has the specification's ports.
-pub fn prove(spec: &Spec, netlist: &Netlist) -> Result<Proof> {
+pub fn prove(host: &dyn Host, spec: &Spec, netlist: &Netlist) -> Result<Proof> {
     let sweeps = Checker::sweeps(spec, THOROUGH);
     if !sweeps {
-        match by_miter(spec, netlist)? {
+        match by_miter(host, spec, netlist)? {
             Proof::Impossible => {}
             proof => return Ok(proof),
         }
@@ -74,10 +69,9 @@ pub fn prove(spec: &Spec, netlist: &Netlist) -> Result<Proof> {
     }
 }
 
-pub fn by_miter(spec: &Spec, netlist: &Netlist) -> Result<Proof> {
+pub fn by_miter(host: &dyn Host, spec: &Spec, netlist: &Netlist) -> Result<Proof> {
     let Some(plain) = miter::plain(spec, &netlist.graph) else { return Ok(Proof::Impossible) };
-    let limit = time_limit(USUAL_LIMIT);
-    let stop = stop_after(limit);
+    let Deadline { limit, has_passed: stop } = host.deadline(USUAL_LIMIT);
     let unset = netlist.unset();
     let width = spec.interface.input_bits();
     let any_start = miter::from_any_start(&plain, &unset);
@@ -102,7 +96,7 @@ pub fn by_miter(spec: &Spec, netlist: &Netlist) -> Result<Proof> {
         },
     };
     if spec.interface.is_clocked() && run.inputs.len() <= LONGEST_SHORTENED {
-        let stop = stop_after(limit.min(SHORTENING_LIMIT));
+        let stop = host.deadline(SHORTENING_LIMIT).has_passed;
         let shortest = |miter: &Graph, most: usize| {
             prover::shortest(&miter::at_both_moments(miter), most, &stop).filter(|run| run.len() <= most)
         };

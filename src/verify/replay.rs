@@ -5,10 +5,10 @@ use std::hash::Hash;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Device, Fault};
+use super::Fault;
 use crate::base::text::grouped;
 use crate::base::{Result, invalid, require};
-use crate::logic::{Vectors, bits};
+use crate::logic::{Device, Vectors, bits};
 use crate::solvers::barrington::{Function, Program};
 use crate::solvers::semigroup::{Automaton, State};
 
@@ -106,15 +106,15 @@ mod tests {
     use super::*;
     use crate::logic::Response;
     use crate::solvers::barrington::CopyOfA5;
-    use crate::solvers::semigroup::{Limits, Skeleton, holonomy_groups};
+    use crate::solvers::semigroup::{Budget, Skeleton, holonomy_groups};
     use crate::solvers::tetris::{Piece, Tetris, Variant};
 
     #[test]
     fn a_wrong_drop_is_caught_by_the_rules_and_on_a_circuit() {
-        let limits = Limits::default();
-        let space = Tetris::new("3x4", Variant::Periodic, &Piece::DEFAULT).unwrap().explore(&limits).unwrap();
-        let skeleton = Skeleton::of(&space.automaton, &limits).unwrap();
-        let copy = CopyOfA5::find(&skeleton, &holonomy_groups(&skeleton, &limits).unwrap()).unwrap();
+        let budget = Budget::default();
+        let space = Tetris::new("3x4", Variant::Periodic, &Piece::DEFAULT).unwrap().explore(&budget).unwrap();
+        let skeleton = Skeleton::of(&space.automaton, &budget).unwrap();
+        let copy = CopyOfA5::find(&skeleton, &holonomy_groups(&skeleton, &budget).unwrap()).unwrap();
         let function = [false, false, false, true].map(Some);
         let mut program = Program::new(&function, &copy).unwrap();
         assert!(program.start == 0 && program.steps.iter().all(|step| step.one.len() <= 14));

@@ -1,17 +1,16 @@
 //! ROM images as devices.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Device, Fault};
-use crate::base::{Error, Result};
+use super::Fault;
+use crate::base::{Error, Result, invalid};
 use crate::electronics::{Chip, Layout, Placement};
+use crate::formats::Files;
 use crate::formats::image::{Dump, FORMATS, stems};
-use crate::logic::{Graph, Response, Table, Vectors, bits};
-use crate::tools::files::read_bytes;
+use crate::logic::{Device, Graph, Response, Table, Vectors, bits};
 
 /// Chips side by side, answering for a clockless circuit: its inputs are the address, the first lowest.
 pub struct Roms {
@@ -93,11 +92,14 @@ pub fn spread_roms(
 }
 
 /// A design's images in an output folder, one for each of `chips`, from the files that are burned.
-pub fn read_images(folder: &Path, design: &str, chips: &[&Chip]) -> Result<Vec<Vec<u8>>> {
+pub fn read_images(files: &Files, design: &str, chips: &[&Chip]) -> Result<Vec<Vec<u8>>> {
     let mut images = Vec::new();
     for (stem, chip) in stems(design, chips.len()).into_iter().zip(chips) {
         let file = format!("{stem}.bin");
-        let image = read_bytes(&folder.join(&file))?;
+        let image = files
+            .get(&file)
+            .ok_or_else(|| invalid!("cannot read {file}: it is missing; write the folder again"))?
+            .clone();
         if image.len() != chip.size() {
             return Err(Fault::NotAnImage {
                 file,
@@ -114,20 +116,20 @@ pub fn read_images(folder: &Path, design: &str, chips: &[&Chip]) -> Result<Vec<V
 
 /// The fault of another format that is there, but does not say the same as its binary.
 pub fn differing_format(
-    folder: &Path,
+    files: &Files,
     design: &str,
     chips: &[&'static Chip],
     images: &[Vec<u8>],
 ) -> Option<Error> {
     let stems = stems(design, chips.len());
-    let files: Vec<_> = itertools::iproduct!(0..images.len(), &FORMATS[1..]).collect();
-    files.into_par_iter().find_map_first(|(index, &(ending, write))| {
-        let file = read_bytes(&folder.join(format!("{}.{ending}", stems[index]))).ok()?;
-        if file == write(&images[index]) {
+    let formats: Vec<_> = itertools::iproduct!(0..images.len(), &FORMATS[1..]).collect();
+    formats.into_par_iter().find_map_first(|(index, &(ending, write))| {
+        let file = files.get(&format!("{}.{ending}", stems[index]))?;
+        if *file == write(&images[index]) {
             return None;
         }
         let right = chips[index].split_lanes(&images[index]);
-        let dump = Dump::parse(&file, 1).ok().filter(|dump| dump.suits(ending));
+        let dump = Dump::parse(file, 1).ok().filter(|dump| dump.suits(ending));
         let address = match dump.and_then(|dump| dump.on_chip(Some(chips[index]), 0).ok()) {
             Some(lanes) => lanes
                 .iter()

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::monitor::{Frame, Hookup, Monitor, Viewer};
 use super::terminal::{Session, Terminal};
-use super::{Checker, Coverage, Device};
+use super::{Checker, Coverage};
 use crate::base::{Report, Result};
-use crate::logic::Vectors;
+use crate::logic::{Device, Vectors};
 use crate::spec::Spec;
 
 /// How many of the last vectors a waveform shows: a game's worth, or for a shell a line of text.

@@ -4,9 +4,9 @@ use fastrand::Rng;
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
-use super::{Checker, Coverage, Device, Fault};
+use super::{Checker, Coverage, Fault};
 use crate::base::{Report, Result};
-use crate::logic::{Interface, Port, Response, Vectors, bits};
+use crate::logic::{Device, Interface, Port, Response, Vectors, bits};
 use crate::spec::Spec;
 
 pub const BAUD: u64 = 115_200;

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may use only those before it.
-const LAYERS: [&str; 16] = [
+const LAYERS: [&str; 17] = [
     "base",
     "logic",
     "prover",
@@ -14,6 +14,7 @@ const LAYERS: [&str; 16] = [
     "minimize",
     "electronics",
     "formats",
+    "host",
     "tools",
     "verify",
     "targets",

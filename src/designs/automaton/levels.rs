@@ -15,7 +15,7 @@ use crate::base::{Result, require};
 use crate::logic::bits::width_for;
 use crate::logic::{Builder, Circuit, Expr, Table};
 use crate::solvers::semigroup::group::Permutation;
-use crate::solvers::semigroup::{Action, Cascade, Id, Limits, TOP};
+use crate::solvers::semigroup::{Action, Budget, Cascade, Id, TOP};
 
 /// The numbers of the sets on a bus.
 struct Numbering(BTreeMap<Id, u64>);
@@ -36,7 +36,7 @@ pub enum Timing {
 }
 
 /// The delay runs from the edge at which the cascade is given an event, to that at which its state changes.
-pub fn cascade(name: &str, cascade: &Cascade, timing: Timing, limits: &Limits) -> Result<Delayed<Circuit>> {
+pub fn cascade(name: &str, cascade: &Cascade, timing: Timing, budget: &Budget) -> Result<Delayed<Circuit>> {
     /// Larger cascades fit no small FPGA anyway, and stay tables.
     const MOST_ROWS_MINIMISED: usize = 30_000;
     const STEPS_FOR_A_ROW: u64 = 350_000;
@@ -46,10 +46,10 @@ pub fn cascade(name: &str, cascade: &Cascade, timing: Timing, limits: &Limits) -
     let images = &cascade.skeleton.images;
     let reachable = survey::of_reachable(cascade);
     let is_exact = reachable.is_some();
-    let levels = reachable.map_or_else(|| survey::of_all(cascade, limits), Ok)?;
+    let levels = reachable.map_or_else(|| survey::of_all(cascade, budget), Ok)?;
     require!(!levels.is_empty(), "an automaton with one state has no levels; use --form flat");
     let rows = levels.iter().map(Level::rows).sum();
-    limits.rows(rows)?;
+    budget.rows(rows)?;
     let event_bits = flat::event_bits(images.automaton);
     let style = Style {
         steps_for_a_row: (is_exact && rows <= MOST_ROWS_MINIMISED).then_some(STEPS_FOR_A_ROW),

@@ -14,12 +14,13 @@ use serde::{Deserialize, Serialize};
 
 pub use levels::Timing;
 
-use super::{Design, Loaded, load, named_file};
+use super::{Design, load, named_file};
 use crate::base::settings::{Setting, Settings, to_json};
 use crate::base::{Result, require};
 use crate::formats::generators;
+use crate::host::Host;
 use crate::solvers::semigroup::{Automaton, Cascade, Limits, Skeleton};
-use crate::targets::{Fabric, Needs, Ports, Unit};
+use crate::targets::{Fabric, Needs, Ports, Sources, Unit};
 
 #[derive(
     Clone,
@@ -89,26 +90,35 @@ impl Shape {
     }
 
     /// `fewer` is the way to an automaton with fewer states or events.
-    pub fn unit(self, name: &str, automaton: &Automaton, needs: Needs, fewer: &'static str) -> Result<Unit> {
-        self.timed_unit(name, automaton, needs, Timing::OneCycle, fewer)
+    pub fn unit(
+        self,
+        host: &dyn Host,
+        name: &str,
+        automaton: &Automaton,
+        needs: Needs,
+        fewer: &'static str,
+    ) -> Result<Unit> {
+        self.timed_unit(host, name, automaton, needs, Timing::OneCycle, fewer)
     }
 
     /// The same, with the `timing` of a cascade.
     pub fn timed_unit(
         self,
+        host: &dyn Host,
         name: &str,
         automaton: &Automaton,
         needs: Needs,
         timing: Timing,
         fewer: &'static str,
     ) -> Result<Unit> {
-        self.limits.rows(automaton.states() * automaton.events())?;
+        let budget = self.limits.budget(host);
+        budget.rows(automaton.states() * automaton.events())?;
         let unit = match (needs.ports, self.form) {
             (Ports::Address, _) => Unit::new(name, flat::table(name, automaton)?, spec::table(automaton)),
             (_, Form::Flat) => Unit::new(name, flat::machine(name, automaton)?, spec::machine(automaton)),
             (_, Form::Cascade) => {
-                let cascade = Cascade::new(Skeleton::of(automaton, &self.limits)?);
-                let circuit = levels::cascade(name, &cascade, timing, &self.limits)?;
+                let cascade = Cascade::new(Skeleton::of(automaton, &budget)?);
+                let circuit = levels::cascade(name, &cascade, timing, &budget)?;
                 let spec = match timing {
                     Timing::OneCycle => spec::machine(automaton),
                     Timing::Pipelined => spec::slow_machine(automaton, circuit.delay),
@@ -138,9 +148,9 @@ impl Settings for Generators {
 }
 
 impl Generators {
-    pub fn load(&self, limits: &Limits) -> Result<Loaded<Automaton>> {
+    pub fn load(&self, host: &dyn Host, limits: Limits) -> Result<(Automaton, Sources)> {
         let path = named_file(self.file.as_deref(), "generators")?;
-        load("automaton", path, |text, warnings| generators::read(text, limits, warnings))
+        load(host, "automaton", path, |text, warnings| generators::read(text, &limits.budget(host), warnings))
     }
 }
 
@@ -161,11 +171,11 @@ impl Design for Options {
         "automaton"
     }
 
-    fn unit(&self, needs: Needs) -> Result<Unit> {
+    fn unit(&self, host: &dyn Host, needs: Needs) -> Result<Unit> {
         self.shape.admit(needs)?;
-        let Loaded { content: automaton, sources, warnings } = self.generators.load(&self.shape.limits)?;
-        let mut unit = self.shape.unit(self.name(), &automaton, needs, "use fewer states or events")?;
-        unit.remarks.extend(warnings);
+        let (automaton, sources) = self.generators.load(host, self.shape.limits)?;
+        let unit = self.shape.unit(host, self.name(), &automaton, needs, "use fewer states or events")?;
+
         Ok(Unit { options: to_json(&self.shape), sources, ..unit })
     }
 }

@@ -2,8 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::base::{Progress, Result};
-use crate::solvers::semigroup::{Action, Cascade, Id, Limits, TOP};
+use crate::base::Result;
+use crate::solvers::semigroup::{Action, Budget, Cascade, Id, TOP};
 
 /// The values that the registers take together are listed only up to this many steps of a level.
 const MOST_STEPS_WALKED: usize = 1 << 23;
@@ -66,11 +66,11 @@ pub fn of_reachable(cascade: &Cascade) -> Option<Vec<Level>> {
 }
 
 /// The same, with all that each can be asked whatever the registers above it hold.
-pub fn of_all(cascade: &Cascade, limits: &Limits) -> Result<Vec<Level>> {
+pub fn of_all(cascade: &Cascade, budget: &Budget) -> Result<Vec<Level>> {
     let skeleton = &cascade.skeleton;
     let mut asked: FxHashSet<Step> =
         (0..skeleton.images.automaton.events()).map(|event| Step { event, old: TOP, new: TOP }).collect();
-    let progress = Progress::counted("laying out the cascade", cascade.levels().count() as u64);
+    let progress = budget.progress.start("laying out the cascade", Some(cascade.levels().count() as u64));
     let mut levels = Vec::new();
     let mut rows = 0;
     for number in cascade.levels() {
@@ -82,9 +82,9 @@ pub fn of_all(cascade: &Cascade, limits: &Limits) -> Result<Vec<Level>> {
                 asked.insert(level.pass(cascade, number, step, tile, &action));
             }
             level.actions.extend((skeleton.height(new) == number).then_some((step, action)));
-            limits.rows(rows + level.rows())?;
+            budget.rows(rows + level.rows())?;
             // A hash set is at worst half full.
-            limits.memory(2 * size_of::<Step>() * asked.len())?;
+            budget.memory(2 * size_of::<Step>() * asked.len())?;
         }
         rows += level.rows();
         levels.push(level);

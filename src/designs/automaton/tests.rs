@@ -2,7 +2,9 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::*;
+use crate::host::InMemory;
 use crate::logic::Graph;
+use crate::solvers::semigroup::Budget;
 use crate::targets::rom;
 use crate::verify::{QUICK, require_right};
 
@@ -10,7 +12,9 @@ const BUDGET: usize = 16 * QUICK;
 
 fn unit(lists: &[Vec<usize>], form: Form, needs: Needs) -> Unit {
     let shape = Shape { form, limits: Limits::default() };
-    shape.unit("a", &Automaton::new(lists, &shape.limits).unwrap(), needs, "").unwrap()
+    shape
+        .unit(&InMemory::default(), "a", &Automaton::new(lists, &Budget::default()).unwrap(), needs, "")
+        .unwrap()
 }
 
 proptest! {
@@ -23,8 +27,8 @@ proptest! {
             require_right(&unit.spec, &Graph::of(&unit.circuit), BUDGET).unwrap();
         }
         let shape = Shape { form: Form::Cascade, limits: Limits::default() };
-        let automaton = Automaton::new(&lists, &shape.limits).unwrap();
-        let unit = shape.timed_unit("a", &automaton, Needs::NONE, Timing::Pipelined, "").unwrap();
+        let automaton = Automaton::new(&lists, &Budget::default()).unwrap();
+        let unit = shape.timed_unit(&InMemory::default(), "a", &automaton, Needs::NONE, Timing::Pipelined, "").unwrap();
         require_right(&unit.spec, &Graph::of(&unit.circuit), BUDGET).unwrap();
     }
 }
@@ -33,8 +37,9 @@ proptest! {
 fn a_pipelined_cascade_waits_for_the_registers_in_its_deep_tables() {
     let shape = Shape { form: Form::Cascade, limits: Limits::default() };
     let all_maps = [vec![1, 2, 3, 4, 5, 0], vec![1, 0, 2, 3, 4, 5], vec![0, 0, 2, 3, 4, 5]];
-    let automaton = Automaton::new(&all_maps, &shape.limits).unwrap();
-    let unit = shape.timed_unit("a", &automaton, Needs::NONE, Timing::Pipelined, "").unwrap();
+    let automaton = Automaton::new(&all_maps, &Budget::default()).unwrap();
+    let unit =
+        shape.timed_unit(&InMemory::default(), "a", &automaton, Needs::NONE, Timing::Pipelined, "").unwrap();
     assert!(crate::formats::verilog::file([&unit.circuit]).unwrap().contains("partial_q"));
     require_right(&unit.spec, &Graph::of(&unit.circuit), BUDGET).unwrap();
 }

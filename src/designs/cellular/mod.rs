@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Design;
 use crate::base::settings::{Setting, Settings, to_json};
-use crate::base::{Remark, Result, require, within};
+use crate::base::{Result, require, within};
+use crate::host::Host;
 use crate::solvers::cellular::{Edge, Larsson, Row, Rule, advance};
 use crate::targets::{Needs, Ports, Throughput, Unit};
 use video::FirstRow;
@@ -83,9 +84,10 @@ impl From<Rule> for RuleOptions {
 }
 
 /// Tells of the one trap in Larsson's numbering, if a rule falls into it.
-pub fn mirror_note(rule: Rule) -> Option<Remark> {
-    let note = "Larsson's (1,0) is Wolfram's rule 124, the mirror image of rule 110; named patterns are reversed to suit";
-    (matches!(rule, Rule::Larsson(_)) && rule.is_mirrored()).then(|| Remark::Note(note.into()))
+pub fn note_mirror(host: &dyn Host, rule: Rule) {
+    if matches!(rule, Rule::Larsson(_)) && rule.is_mirrored() {
+        host.note("Larsson's (1,0) is Wolfram's rule 124, the mirror image of rule 110; named patterns are reversed to suit");
+    }
 }
 
 impl Settings for Options {
@@ -126,7 +128,7 @@ impl Design for Options {
         "ca"
     }
 
-    fn unit(&self, needs: Needs) -> Result<Unit> {
+    fn unit(&self, host: &dyn Host, needs: Needs) -> Result<Unit> {
         let dots = needs.ports.dots();
         require!(
             self.init.is_none() || dots.is_some(),
@@ -141,11 +143,9 @@ impl Design for Options {
             _ => Unit::new(self.name(), circuit::registered(array)?, spec::registered(array)),
         };
         if !is_roomy && self.width.is_none() {
-            unit.remarks.push(Remark::Note(
-                "using --width 8, since each cell needs an address line or pins of its own".into(),
-            ));
+            host.note("using --width 8, since each cell needs an address line or pins of its own");
         }
-        unit.remarks.extend(mirror_note(rule));
+        note_mirror(host, rule);
         unit.shell = (needs.ports == Ports::Terminal).then(|| shell::shell(array));
         unit.options = to_json(&Self {
             rule: rule.into(),

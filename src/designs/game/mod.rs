@@ -18,10 +18,11 @@ use serde::{Deserialize, Serialize};
 
 pub use machine::Machine;
 
-use super::{Design, Form, Loaded, load, parse_source};
+use super::{Design, Form, load, source_file};
 use crate::base::settings::{Setting, Settings, to_json};
-use crate::base::{Edition, Error, Remark, Result, invalid, require};
+use crate::base::{Edition, Error, Progress, Result, invalid, require};
 use crate::formats::rules::{self, BUILT_IN, RulesFile};
+use crate::host::Host;
 use crate::solvers::game::{Limits, Solution, Solved, Symmetry, solve};
 use crate::spec::game::{Game, Rules, Side};
 use crate::spec::strategy::{Cover, Policy};
@@ -72,7 +73,6 @@ pub struct Rulebook {
     pub game: Game,
     pub symmetries: Vec<Symmetry>,
     sources: Sources,
-    pub warnings: Vec<Remark>,
 }
 
 impl Ties {
@@ -83,13 +83,13 @@ impl Ties {
 
 impl Rulebook {
     /// From a file, or else from the built-in rules of that name.
-    pub fn find(path: &Path, edition: Edition) -> Result<Self> {
+    pub fn find(host: &dyn Host, path: &Path, edition: Edition) -> Result<Self> {
         let name = path.to_string_lossy();
-        if path.is_file() || name.contains(['/', '.']) {
-            return Self::of_file(load(NAME, path, |text, warnings| rules::read(text, edition, warnings))?)
-                .map_err(|error| error.at(&name));
+        if !host.has_file(path) && !name.contains(['/', '.']) {
+            return Self::built_in(&name);
         }
-        Self::built_in(&name)
+        let (file, sources) = load(host, NAME, path, |text, warnings| rules::read(text, edition, warnings))?;
+        Self::of_file(file, sources).map_err(|error| error.at(&name))
     }
 
     pub fn built_in(name: &str) -> Result<Self> {
@@ -98,14 +98,12 @@ impl Rulebook {
                 Error::unknown("game", name, BUILT_IN.map(|(known, _)| known))
                     .hint("or give the path of a rules file")
             })?;
-        Self::of_file(parse_source(NAME, name.as_ref(), (*text).into(), |text, warnings| {
-            rules::read(text, Edition::Present, warnings)
-        })?)
+        let sources = Sources { copies: [(source_file(NAME), (*text).into())].into(), paths: Vec::new() };
+        Self::of_file(rules::read(text, Edition::Present, &mut Vec::new())?, sources)
     }
 
-    fn of_file(Loaded { content, sources, warnings }: Loaded<RulesFile>) -> Result<Self> {
-        let symmetries = content.game.symmetries();
-        Ok(Self { symmetries, sources, warnings, ..Self::of_rules(&content.title, Arc::new(content.game))? })
+    fn of_file(RulesFile { title, game }: RulesFile, sources: Sources) -> Result<Self> {
+        Ok(Self { symmetries: game.symmetries(), sources, ..Self::of_rules(&title, Arc::new(game))? })
     }
 
     pub fn of_rules(title: &str, rules: Arc<dyn Rules>) -> Result<Self> {
@@ -117,15 +115,15 @@ impl Rulebook {
                 starter.name()
             );
         }
-        Ok(Self { game, symmetries: Vec::new(), sources: Sources::default(), warnings: Vec::new() })
+        Ok(Self { game, symmetries: Vec::new(), sources: Sources::default() })
     }
 
-    pub fn solve(&self, starters: &[Side]) -> Result<Solved> {
-        solve(self.game.clone(), self.symmetries.clone(), starters, Limits::USUAL)
+    pub fn solve(&self, starters: &[Side], progress: &dyn Progress) -> Result<Solved> {
+        solve(self.game.clone(), self.symmetries.clone(), starters, Limits::USUAL, progress)
     }
 
-    pub fn solution(&self, policy: Policy) -> Result<Solution> {
-        self.solve(&Side::BOTH)?.into_solution(policy)
+    pub fn solution(&self, policy: Policy, progress: &dyn Progress) -> Result<Solution> {
+        self.solve(&Side::BOTH, progress)?.into_solution(policy)
     }
 }
 
@@ -156,22 +154,21 @@ pub fn cover_setting() -> Setting {
 }
 
 impl Options {
-    pub fn rulebook(&self) -> Result<Rulebook> {
+    pub fn rulebook(&self, host: &dyn Host) -> Result<Rulebook> {
         let path = self.file.as_deref();
         Rulebook::find(
+            host,
             path.ok_or_else(|| invalid!("name a FILE of rules after the verb, or a game such as hexapawn"))?,
             self.edition,
         )
     }
 
-    fn unit_of(&self, rulebook: &Rulebook, needs: Needs) -> Result<Unit> {
-        let mut remarks = rulebook.warnings.clone();
-        let form = Form::choose(self.form, needs, &mut remarks);
-        let solution = rulebook.solution(self.ties.policy())?;
+    fn unit_of(&self, host: &dyn Host, rulebook: &Rulebook, needs: Needs) -> Result<Unit> {
+        let form = Form::choose(self.form, needs, host);
+        let solution = rulebook.solution(self.ties.policy(), host)?;
         Ok(Unit {
             options: to_json(&Self { form: Some(form), ..self.clone() }),
             sources: rulebook.sources.clone(),
-            remarks,
             ..Machine::new(solution, form.on(needs.fabric), self.cover)?.unit(needs)?
         })
     }
@@ -182,8 +179,8 @@ impl Design for Options {
         NAME
     }
 
-    fn unit(&self, needs: Needs) -> Result<Unit> {
-        self.unit_of(&self.rulebook()?, needs)
+    fn unit(&self, host: &dyn Host, needs: Needs) -> Result<Unit> {
+        self.unit_of(host, &self.rulebook(host)?, needs)
     }
 }
 
@@ -193,7 +190,7 @@ impl Design for Rulebook {
         NAME
     }
 
-    fn unit(&self, needs: Needs) -> Result<Unit> {
-        Options::default().unit_of(self, needs)
+    fn unit(&self, host: &dyn Host, needs: Needs) -> Result<Unit> {
+        Options::default().unit_of(host, self, needs)
     }
 }

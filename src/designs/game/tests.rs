@@ -3,6 +3,8 @@ use proptest::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::*;
+use crate::base::Silent;
+use crate::host::InMemory;
 use crate::logic::{Graph, Vectors, bits};
 use crate::spec::coding::{Face, Signal};
 use crate::spec::game::{Board, Outcome, Position, Status};
@@ -37,7 +39,7 @@ pub fn claims(solution: &Solution) -> Claims {
 }
 
 fn solution(name: &str) -> Solution {
-    Rulebook::built_in(name).unwrap().solution(Policy::Chance).unwrap()
+    Rulebook::built_in(name).unwrap().solution(Policy::Chance, &Silent).unwrap()
 }
 
 fn unit(solution: Solution, form: Form, cover: Cover, ports: Ports) -> Unit {
@@ -119,9 +121,9 @@ proptest! {
 
     #[test]
     fn any_rules_are_solved_rightly_and_give_right_machines(text in any_rules()) {
-        let rulebook = parse_source(NAME, "rules".as_ref(), text, |text, warnings| rules::read(text, Edition::First, warnings)).and_then(Rulebook::of_file);
+        let rulebook = rules::read(&text, Edition::First, &mut Vec::new()).and_then(|file| Rulebook::of_file(file, Sources::default()));
         prop_assume!(rulebook.is_ok());
-        let solution = rulebook.unwrap().solution(Policy::Chance).unwrap();
+        let solution = rulebook.unwrap().solution(Policy::Chance, &Silent).unwrap();
         let found: FxHashMap<_, _> = claims(&solution).into_iter().map(|(position, worth)| (position, (worth.outcome, worth.plies))).collect();
         prop_assert_eq!(solution.values.count(), found.len());
         prop_assert_eq!(found, by_deepening(&solution.game));
@@ -151,7 +153,7 @@ fn every_face_of_the_small_games_meets_its_specification() {
 fn a_search_past_a_limit_stops_and_says_how_far_it_got() {
     let Rulebook { game, symmetries, .. } = Rulebook::built_in("connect4").unwrap();
     let limits = Limits { positions: 100, ..Limits::USUAL };
-    let complaint = solve(game, symmetries, &[Side::Human], limits).err().unwrap().to_string();
+    let complaint = solve(game, symmetries, &[Side::Human], limits, &Silent).err().unwrap().to_string();
     assert!(
         complaint.contains(
             "limit of 100 positions after folding by symmetry, 3 plies from the start and after 73 positions"
@@ -235,6 +237,10 @@ fn rules_whose_moves_lamps_cannot_show_are_refused() {
             None
         }
     }
-    let refusal = Rulebook::of_rules("Two", Arc::new(TwoAtOnce)).unwrap().unit(Needs::NONE).err().unwrap();
+    let refusal = Rulebook::of_rules("Two", Arc::new(TwoAtOnce))
+        .unwrap()
+        .unit(&InMemory::default(), Needs::NONE)
+        .err()
+        .unwrap();
     assert!(refusal.to_string().contains("lamps cannot tell the moves on .. apart"), "{refusal}");
 }

@@ -9,9 +9,10 @@ mod tests;
 use serde::{Deserialize, Serialize};
 
 use super::Design;
-use super::cellular::mirror_note;
+use super::cellular::note_mirror;
 use crate::base::settings::{Setting, Settings, to_json};
-use crate::base::{Remark, Result, within};
+use crate::base::{Result, within};
+use crate::host::Host;
 use crate::solvers::cellular::{Larsson, Line, Rule, patterns};
 use crate::solvers::larsson::{Game, Kind, Variant};
 use crate::targets::{Fabric, Needs, Ports, Unit};
@@ -98,17 +99,17 @@ impl<const TRIANGLE: bool> Design for Options<TRIANGLE> {
         Self::KIND.name()
     }
 
-    fn unit(&self, needs: Needs) -> Result<Unit> {
+    fn unit(&self, host: &dyn Host, needs: Needs) -> Result<Unit> {
         let on_pins = matches!(needs.ports, Ports::Pins { .. });
         let most_x = within("--max-x", self.max_x.unwrap_or(if on_pins { 7 } else { 10 }), 1..=127)?;
         let most_y = within("--max-y", self.max_y.unwrap_or(7), 1..=31)?;
         let game = self.game.game(Self::KIND)?;
-        let mut remarks = Vec::from_iter(mirror_note(game.rule()));
+        note_mirror(host, game.rule());
         let mut init = self.game.init.clone();
         if init.is_none() && (needs.fabric == Fabric::Roms || on_pins) {
-            remarks.push(Remark::Note(format!(
+            host.note(format!(
                 "using --init '{ALL_BLACK}', since a colouring that is an input needs many more pins"
-            )));
+            ));
             init = Some(ALL_BLACK.into());
         }
         let player =
@@ -118,7 +119,6 @@ impl<const TRIANGLE: bool> Design for Options<TRIANGLE> {
         let game = GameOptions { larsson: Some(game.variant.larsson), init };
         Ok(Unit {
             options: to_json(&Self { game, max_x: Some(most_x), max_y: Some(most_y) }),
-            remarks,
             smaller: "choose a smaller --max-x or --max-y, or fix the colouring with --init",
             ..Unit::new(self.name(), circuit, spec)
         })

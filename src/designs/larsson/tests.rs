@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::host::InMemory;
 use crate::logic::{Graph, Vectors, bits};
 use crate::verify::{Checker, QUICK, THOROUGH, require_right};
 
@@ -8,8 +9,8 @@ fn units(larsson: &str, init: Option<String>, max_x: usize, max_y: usize) -> [Un
     let game = GameOptions { larsson: Some(larsson.parse().unwrap()), init };
     let [max_x, max_y] = [max_x, max_y].map(Some);
     [
-        Takeaway { game: game.clone(), max_x, max_y }.unit(Needs::NONE),
-        Triangle { game, max_x, max_y }.unit(Needs::NONE),
+        Takeaway { game: game.clone(), max_x, max_y }.unit(&InMemory::default(), Needs::NONE),
+        Triangle { game, max_x, max_y }.unit(&InMemory::default(), Needs::NONE),
     ]
     .map(Result::unwrap)
 }

@@ -10,11 +10,12 @@ use std::sync::Arc;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{Design, Form, Loaded, load, named_file};
+use super::{Design, Form, load, named_file};
 use crate::base::settings::{Setting, Settings, to_json};
 use crate::base::text::{excerpt, readable};
-use crate::base::{Edition, Remark, Result, invalid};
+use crate::base::{Edition, Result, invalid};
 use crate::formats::table::{self, Choices, NamedTable, Unlisted, rom_lines};
+use crate::host::Host;
 use crate::logic::{Graph, Interface, Lut, bits};
 use crate::spec::{Behaviour, Hints, Spec, WrongAnswer};
 use crate::targets::{Needs, Ports, Unit};
@@ -59,11 +60,11 @@ impl Design for Options {
         "table"
     }
 
-    fn unit(&self, needs: Needs) -> Result<Unit> {
+    fn unit(&self, host: &dyn Host, needs: Needs) -> Result<Unit> {
         let path = named_file(self.file.as_deref(), "the table")?;
         let choices = Choices { inputs: self.inputs, unlisted: self.unlisted, edition: self.edition };
-        let Loaded { content, sources, warnings: mut remarks } =
-            load(self.name(), path, |text, warnings| table::read(text, choices, warnings))?;
+        let (content, sources) =
+            load(host, self.name(), path, |text, warnings| table::read(text, choices, warnings))?;
         let mut named = content.named;
         if self.edition == Edition::Present {
             require_distinct(&named).map_err(|error| error.at(path.display()))?;
@@ -75,14 +76,13 @@ impl Design for Options {
                 .iter()
                 .map(|(name, is_high)| format!("{}={}", readable(name), u8::from(*is_high)))
                 .join(" ");
-            remarks.push(Remark::Note(format!("the lines' idle levels are {levels}")));
+            host.note(format!("the lines' idle levels are {levels}"));
             facts.push(("idle", idle.into_iter().map(|(name, is_high)| (name, u8::from(is_high))).collect()));
         }
-        let form = Form::choose(self.form, needs, &mut remarks);
+        let form = Form::choose(self.form, needs, host);
         Ok(Unit {
             options: to_json(&Self { form: Some(form), ..self.clone() }),
             sources,
-            remarks,
             facts,
             smaller: "try the other --form, or split the table",
             // `table` is a Verilog keyword.

@@ -9,7 +9,8 @@ use super::Design;
 use super::automaton::{Shape, Timing};
 use crate::base::Result;
 use crate::base::settings::{Setting, Settings, to_json};
-use crate::solvers::semigroup::Limits;
+use crate::host::Host;
+use crate::solvers::semigroup::Budget;
 use crate::solvers::tetris::{Piece, StateSpace, Tetris, Variant};
 use crate::targets::{Needs, Ports, Unit};
 
@@ -79,8 +80,8 @@ impl From<UniversalGame> for GameOptions {
 }
 
 impl GameOptions {
-    pub fn explore(&self, limits: &Limits) -> Result<StateSpace> {
-        Tetris::new(&self.size, self.variant, &self.pieces)?.explore(limits)
+    pub fn explore(&self, budget: &Budget) -> Result<StateSpace> {
+        Tetris::new(&self.size, self.variant, &self.pieces)?.explore(budget)
     }
 }
 
@@ -95,14 +96,15 @@ impl Design for Options {
         "tetris"
     }
 
-    fn unit(&self, needs: Needs) -> Result<Unit> {
+    fn unit(&self, host: &dyn Host, needs: Needs) -> Result<Unit> {
         self.shape.admit(needs)?;
-        let space = self.game.explore(&self.shape.limits)?;
+        let space = self.game.explore(&self.shape.limits.budget(host))?;
         let shell = (needs.ports == Ports::Terminal).then(|| shell::shell(&space)).transpose()?;
         let screen = needs.ports.dots().map(|dots| video::screen(&space, dots)).transpose()?;
         // Its own shells look at the state only long after a drop.
         let timing = if shell.is_some() || screen.is_some() { Timing::Pipelined } else { Timing::OneCycle };
         let unit = self.shape.timed_unit(
+            host,
             self.name(),
             &space.automaton,
             needs,

@@ -3,11 +3,12 @@
 use super::{circuit, machine, unit};
 use crate::base::Result;
 use crate::designs::Form;
+use crate::host::Host;
+use crate::host::yosys::mapping;
 use crate::logic::Graph;
 use crate::minimize::{Cost, Request, minimize, stored};
 use crate::spec::strategy::Cover;
 use crate::targets::Ports;
-use crate::tools::yosys::mapping;
 use crate::verify::require_right_to_build;
 
 /// The strategy in LUTs. Its inputs are the ROM's address lines and its outputs the nine squares.
@@ -36,11 +37,11 @@ fn start(cover: Cover) -> Result<Graph> {
 
 /// The text of one of those files. For chips, the strategy gets a quarter of the steps by itself, and then Yosys maps the
 /// whole machine for the rest.
-pub fn derive(cover: Cover, request: Request) -> Result<String> {
+pub fn derive(host: &dyn Host, cover: Cover, request: Request) -> Result<String> {
     let machine = machine(Form::Logic, cover)?;
     let search = |ports: Ports, start: &Graph, request: Request| {
         let spec = unit(&machine, ports)?.spec;
-        let found = minimize(&spec, start, request).unwrap_or_else(|| start.clone());
+        let found = minimize(&spec, start, request, host).unwrap_or_else(|| start.clone());
         require_right_to_build(&spec, &found).map(|()| found)
     };
     if request.cost != Cost::Chips {
@@ -48,7 +49,7 @@ pub fn derive(cover: Cover, request: Request) -> Result<String> {
     }
     let steps = request.steps / 4;
     let strategy = search(Ports::Core, &start(cover)?, Request { steps, ..request })?;
-    let (mapped, _) = mapping::to_gates(&circuit::coded_around(&machine, &strategy.to_gates())?)?;
+    let (mapped, _) = mapping::to_gates(host, &circuit::coded_around(&machine, &strategy.to_gates())?)?;
     Ok(stored::write(&search(
         Ports::Panel { turn_logic: false },
         &mapped,

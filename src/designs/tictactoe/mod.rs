@@ -14,7 +14,8 @@ use serde::{Deserialize, Serialize};
 use super::game::{Machine, Rulebook, cover_setting};
 use super::{Design, Form};
 use crate::base::settings::{Setting, Settings, to_json};
-use crate::base::{Result, invalid};
+use crate::base::{Result, Silent, invalid};
+use crate::host::Host;
 use crate::solvers::game::Solution;
 use crate::spec::coding::{Coding, Face, Switch, Wheel};
 use crate::spec::strategy::{Cover, Policy};
@@ -42,7 +43,7 @@ pub fn rulebook() -> Result<Rulebook> {
 }
 
 pub fn solution() -> Result<Solution> {
-    rulebook()?.solution(Policy::ChanceOrBlock)
+    rulebook()?.solution(Policy::ChanceOrBlock, &Silent)
 }
 
 fn machine(form: Form, cover: Cover) -> Result<Machine> {
@@ -60,15 +61,10 @@ impl Design for Options {
         "tictactoe"
     }
 
-    fn unit(&self, needs: Needs) -> Result<Unit> {
-        let mut remarks = Vec::new();
-        let form = Form::choose(self.form, needs, &mut remarks);
+    fn unit(&self, host: &dyn Host, needs: Needs) -> Result<Unit> {
+        let form = Form::choose(self.form, needs, host);
         let machine = machine(form.on(needs.fabric), self.cover)?;
-        Ok(Unit {
-            options: to_json(&Self { form: Some(form), ..*self }),
-            remarks,
-            ..unit(&machine, needs.ports)?
-        })
+        Ok(Unit { options: to_json(&Self { form: Some(form), ..*self }), ..unit(&machine, needs.ports)? })
     }
 }
 

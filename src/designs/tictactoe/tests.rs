@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::*;
 use crate::designs::game::tests::{Claims, claims, fault_of};
+use crate::host::InMemory;
 use crate::logic::{Graph, Vectors};
 use crate::minimize::{Cost, Request};
 use crate::spec::game::{Board, Game, Outcome, Position, Side};
@@ -148,8 +149,8 @@ fn one_wrong_bit_on_one_pattern_is_caught() {
 fn a_short_search_is_repeatable_right_and_small() {
     let request = Request { cost: Cost::Lut4, steps: 100_000_000, seed: 1, keeps_best: false };
     for (cover, most) in [(Cover::All, 96), (Cover::Reachable, 72)] {
-        let text = derive::derive(cover, request).unwrap();
-        assert_eq!(text, derive::derive(cover, request).unwrap());
+        let text = derive::derive(&InMemory::default(), cover, request).unwrap();
+        assert_eq!(text, derive::derive(&InMemory::default(), cover, request).unwrap());
         assert!(text.lines().count() <= most, "{text}");
     }
 }

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::base::{Edition, Remark};
+use crate::base::Edition;
 use crate::designs::Form;
 use crate::designs::table::circuit::circuit;
 use crate::formats::table::rom_lines::{ADDRESS_STEMS, DATA_STEMS, asked_lines};
 use crate::formats::table::{NamedTable, numbered};
 use crate::hdl::Module;
+use crate::host::Host;
 use crate::logic::{Edges, Graph, Interface, Literal, Names, Port, Register, Vectors, bits, is_identifier};
 use crate::spec::{Behaviour, Reference, Spec, TruthTable};
 use crate::targets::Fabric;
@@ -29,23 +30,22 @@ pub struct Machine {
 }
 
 impl Machine {
-    pub fn new(mut module: Module, remarks: &mut Vec<Remark>) -> Self {
+    pub fn new(mut module: Module, host: &dyn Host) -> Self {
         let ports = module.interface.ports();
         let mut names =
             Names::reserving(ports.iter().map(|port| port.name.as_str()).chain([Interface::CLOCK]));
         let is_free = is_identifier(&module.name) && ports.iter().all(|port| port.name != module.name);
         let name = if is_free { module.name.clone() } else { names.fresh(&module.name) };
         if !is_free {
-            remarks.push(Remark::Note(format!("the module {:?} is called {name} here", module.name)));
+            host.note(format!("the module {:?} is called {name} here", module.name));
         }
         let never_set = module.start_never_set_at_zero();
         if !never_set.is_empty() {
             let sites = never_set.iter().take(5).join(", ");
-            remarks
-                .push(Remark::Note(format!("with no initial value and no reset, these start at 0: {sites}")));
+            host.note(format!("with no initial value and no reset, these start at 0: {sites}"));
         }
         let mut machine = Self { name, module, names, assumes_zeros: !never_set.is_empty() };
-        machine.rename_awkward_ports(remarks);
+        machine.rename_awkward_ports(host);
         machine
     }
 
@@ -114,21 +114,16 @@ impl Machine {
     }
 
     /// Asks nothing of the registers at power-up. If no input then brings back the initial values, or if an input is
-    /// `needed` and there is none, a reset is added. Gives the note that says so.
-    pub fn make_restartable(&mut self, needed: bool) -> Option<Remark> {
+    /// `needed` and there is none, a reset is added.
+    pub fn make_restartable(&mut self, needed: bool, host: &dyn Host) {
         let lacks_input = needed && self.module.interface.inputs.is_empty();
-        let note = (lacks_input || !self.can_be_reset()).then(|| {
-            let port = Port::own_reset(&self.names.fresh(Interface::RESET));
-            let note = format!(
-                "the input {} is added: a clock edge while it is 0 gives the registers their initial values",
-                port.name
-            );
-            self.add_control(port, |register| Literal::constant(register.initial));
-            Remark::Note(note)
-        });
+        if lacks_input || !self.can_be_reset() {
+            let name = self.names.fresh(Interface::RESET);
+            host.note(format!("the input {name} is added: a clock edge while it is 0 gives the registers their initial values"));
+            self.add_control(Port::own_reset(&name), |register| Literal::constant(register.initial));
+        }
         self.module.start_as_after_reset();
         self.module.storage.iter_mut().for_each(|storage| storage.is_unset = true);
-        note
     }
 
     /// Adds an input without which an edge changes nothing, and gives its name.
@@ -159,7 +154,7 @@ impl Machine {
         self.module = self.module.ordered_as(interface).expect("the ports are the same");
     }
 
-    fn rename_awkward_ports(&mut self, remarks: &mut Vec<Remark>) {
+    fn rename_awkward_ports(&mut self, host: &dyn Host) {
         let Interface { clock, inputs, outputs } = &mut self.module.interface;
         let is_clockless = clock.is_none();
         let ports = inputs.iter_mut().chain(outputs).map(|port| &mut port.name);
@@ -169,7 +164,7 @@ impl Machine {
             .filter(|name| !is_identifier(name) || is_clockless && *name == Interface::CLOCK)
         {
             let plain = self.names.fresh(name);
-            remarks.push(Remark::Note(format!("the port {name:?} is called {plain} here")));
+            host.note(format!("the port {name:?} is called {plain} here"));
             *name = plain;
         }
     }

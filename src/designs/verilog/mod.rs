@@ -12,11 +12,12 @@ use serde::{Deserialize, Serialize};
 use super::{Design, named_file, source_file};
 use crate::base::settings::{Setting, Settings, to_json};
 use crate::base::text::counted;
-use crate::base::{Edition, Remark, Result};
+use crate::base::{Edition, Result};
+use crate::host::Host;
+use crate::host::source::Source;
 use crate::logic::{Circuit, Literal};
 use crate::targets::fpga::serial::Shell;
 use crate::targets::{Fabric, Needs, Ports, Sources, Unit};
-use crate::tools::source::Source;
 use machine::Machine;
 
 /// The don't-cares are counted for a module with up to this many inputs and state bits.
@@ -59,19 +60,18 @@ impl Design for Options {
         "verilog"
     }
 
-    fn unit(&self, needs: Needs) -> Result<Unit> {
+    fn unit(&self, host: &dyn Host, needs: Needs) -> Result<Unit> {
         named_file(self.files.first().map(PathBuf::as_path), "Verilog")?;
-        let source = Source::read_all(&self.files)?;
-        let mut remarks = Vec::new();
-        let module = reading::read(&source, self.top.as_deref(), &mut remarks)?;
+        let source = Source::read(host, &self.files)?;
+        let module = reading::read(&source, self.top.as_deref(), host)?;
         if matches!(needs.ports, Ports::Panel { .. } | Ports::Pins { .. }) && self.edition == Edition::Present
         {
             hazard::require_clean_controls(&module).map_err(|error| error.at(&source.origin))?;
         }
         let top = module.name.clone();
-        let mut machine = Machine::new(module, &mut remarks);
-        let dont_cares = count_dont_cares(&machine, &mut remarks);
-        let Fitting { shell, step_port, mut facts } = self.fit(&mut machine, needs, &mut remarks)?;
+        let mut machine = Machine::new(module, host);
+        let dont_cares = count_dont_cares(&machine, host);
+        let Fitting { shell, step_port, mut facts } = self.fit(&mut machine, needs, host)?;
         facts.push(("dont_cares", dont_cares.into()));
         let mut gates = machine.gates(needs.fabric);
         if matches!(needs.ports, Ports::Pins { .. }) {
@@ -86,7 +86,6 @@ impl Design for Options {
             step_port,
             options: to_json(&Self { files: Vec::new(), top: Some(top), ..*self }),
             sources: Sources { copies: source.copies(&source_file(self.name())), paths: source.paths },
-            remarks,
             facts,
             smaller: "use fewer inputs or registers",
             ..Unit::new(self.name(), circuit, machine.spec())
@@ -96,21 +95,20 @@ impl Design for Options {
 
 impl Options {
     /// Changes a machine's ports as they must be for what they are joined to.
-    fn fit(&self, machine: &mut Machine, needs: Needs, remarks: &mut Vec<Remark>) -> Result<Fitting> {
+    fn fit(&self, machine: &mut Machine, needs: Needs, host: &dyn Host) -> Result<Fitting> {
         if needs.fabric == Fabric::Roms {
             machine.order_for_roms(self.edition);
         }
         let mut fitting = Fitting::default();
         match needs.ports {
             _ if !machine.module.interface.is_clocked() => {}
-            Ports::Address => fitting.facts.push((
-                "start",
-                to_json(&next_state::open(machine, self.edition == Edition::Present, remarks)),
-            )),
-            Ports::Panel { .. } => remarks.extend(machine.make_restartable(false)),
+            Ports::Address => fitting
+                .facts
+                .push(("start", to_json(&next_state::open(machine, self.edition == Edition::Present, host)))),
+            Ports::Panel { .. } => machine.make_restartable(false, host),
             Ports::Terminal => {
                 machine.lower_controls();
-                remarks.extend(machine.make_restartable(true));
+                machine.make_restartable(true, host);
                 let spec = machine.spec();
                 fitting.shell = Some(Shell::stepped(&machine.name.clone(), spec, &machine.add_enable())?);
             }
@@ -126,7 +124,7 @@ impl Options {
 }
 
 /// How many bits of the module's whole table are x, if that is not too large to work out. Any are told of.
-fn count_dont_cares(machine: &Machine, remarks: &mut Vec<Remark>) -> Option<u64> {
+fn count_dont_cares(machine: &Machine, host: &dyn Host) -> Option<u64> {
     let graph = &machine.module.graph;
     let unknowns = &graph.outputs[machine.module.interface.output_bits()..];
     let unknowns: Vec<Literal> =
@@ -136,7 +134,7 @@ fn count_dont_cares(machine: &Machine, remarks: &mut Vec<Remark>) -> Option<u64>
     }
     let sources = graph.sources().len();
     if sources > MOST_COUNTED_SOURCES {
-        remarks.push(Remark::Note("where the Verilog gives x, any value may be built".into()));
+        host.note("where the Verilog gives x, any value may be built");
         return None;
     }
     let rows = crate::logic::bits::mask(1 << sources.min(6));
@@ -149,9 +147,9 @@ fn count_dont_cares(machine: &Machine, remarks: &mut Vec<Remark>) -> Option<u64>
         .sum();
     if count > 0 {
         let bits = counted(count, ["bit", "bits"]);
-        remarks.push(Remark::Note(format!(
+        host.note(format!(
             "the Verilog gives x in {bits} of its table. Those are don't-cares; a ROM holds ones there"
-        )));
+        ));
     }
     Some(count)
 }

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::machine::Machine;
-use crate::base::Remark;
 use crate::hdl::Module;
+use crate::host::Host;
 use crate::logic::{Edges, Graph, Literal, Port};
 
 /// How the machine gets into its start state.
@@ -21,7 +21,7 @@ pub enum Start {
 ///
 /// If no input brings back the start state and the bits `may_be_inverted`, those that start at 1 are, so that a cleared
 /// register will do.
-pub fn open(machine: &mut Machine, may_be_inverted: bool, remarks: &mut Vec<Remark>) -> Start {
+pub fn open(machine: &mut Machine, may_be_inverted: bool, host: &dyn Host) -> Start {
     let has_reset = machine.can_be_reset() && machine.module.interface.resets().next().is_some();
     let start = if has_reset { Start::Reset } else { Start::Cleared };
     let module = &mut machine.module;
@@ -45,9 +45,9 @@ pub fn open(machine: &mut Machine, may_be_inverted: bool, remarks: &mut Vec<Rema
             "the register must be cleared at power-up, as a 74HCT273 can be. For that, the bits that start at 1 are stored inverted: {inverted}"
         ),
     };
-    remarks.push(Remark::Note(format!(
+    host.note(format!(
         "the state is on the highest address lines, and the next state on the highest data lines; {advice}"
-    )));
+    ));
     let forced = order.iter().filter(|&&index| module.graph.registers[index].controls().next().is_some());
     if let Some(sites) = forced
         .map(|&index| &module.storage[index].site)
@@ -55,9 +55,9 @@ pub fn open(machine: &mut Machine, may_be_inverted: bool, remarks: &mut Vec<Rema
         .map(ToString::to_string)
         .reduce(|all, site| all + ", " + &site)
     {
-        remarks.push(Remark::Note(format!(
+        host.note(format!(
             "the asynchronous reset of {sites} must go to your register's own clear or set pins too, since a ROM holds no state; wiring and pcb do that"
-        )));
+        ));
     }
 
     module.graph = opened(module, &order, is_inverted);

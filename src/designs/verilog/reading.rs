@@ -3,12 +3,11 @@
 use fastrand::Rng;
 use itertools::Itertools;
 
-use crate::base::{Error, Remark, Result, invalid, require};
+use crate::base::{Error, Result, invalid, require};
 use crate::hdl::{Clock, Depth, Module};
+use crate::host::source::{Source, check_module_name};
+use crate::host::{Host, Model, icarus};
 use crate::logic::{Edges, Port, Response, Simulator, Vectors, bits};
-use crate::tools::icarus;
-use crate::tools::source::{Source, check_module_name};
-use crate::tools::verilator::Model;
 
 /// The second reading tries about this many vectors times gates, which takes a second or so.
 const WORK: usize = 1 << 24;
@@ -18,14 +17,14 @@ const MOST_VECTORS: usize = 1 << 14;
 const RESET_CYCLES: usize = 2;
 
 /// The module, if it is one that can be built.
-pub fn read(source: &Source, top: Option<&str>, remarks: &mut Vec<Remark>) -> Result<Module> {
+pub fn read(source: &Source, top: Option<&str>, host: &dyn Host) -> Result<Module> {
     top.map_or(Ok(()), check_module_name)?;
     let module = source.module(top, Clock::Found, Depth::Full)?;
     require_buildable(&module)
-        .and_then(|()| confirm(&module, source, remarks))
+        .and_then(|()| confirm(&module, source, host))
         .map_err(|error| error.at(&source.origin))?;
     if top.is_none() && !module.unused.is_empty() {
-        remarks.push(Remark::Note(format!("{} is the top module; --top chooses another", module.name)));
+        host.note(format!("{} is the top module; --top chooses another", module.name));
     }
     Ok(module)
 }
@@ -42,19 +41,19 @@ fn require_buildable(Module { name, interface, flaws, floating, .. }: &Module) -
 }
 
 /// Fails unless Icarus Verilog, or Verilator for what Icarus does not accept, answers as the module does.
-fn confirm(module: &Module, source: &Source, remarks: &mut Vec<Remark>) -> Result<()> {
+fn confirm(module: &Module, source: &Source, host: &dyn Host) -> Result<()> {
     let model = Model::new(source.without(&module.unused), &module.name, &module.interface);
     let inputs = stimulus(module);
-    let (simulator, theirs) = match icarus::run(&model, &inputs)? {
+    let (simulator, theirs) = match icarus::run(host, &model, &inputs)? {
         Some(response) => ("Icarus Verilog", response),
-        None => match model.start().and_then(|mut simulation| simulation.run(&inputs)) {
+        None => match host.simulate(&model).and_then(|mut simulation| simulation.run(&inputs)) {
             Ok(response) => ("Verilator", response),
             Err(missing @ Error::Tool(_)) => return Err(missing),
             Err(_) => {
-                remarks.push(Remark::Note(format!(
+                host.note(format!(
                     "no simulator here accepts {}, so it has had no second reading",
                     source.origin
-                )));
+                ));
                 return Ok(());
             }
         },

@@ -10,13 +10,14 @@ mod tracks;
 
 use itertools::Itertools;
 
+pub use panel::Meaning;
+
 use super::drawing::{Mark, Point, Pose, Rect, point};
 use super::panels::Panel;
 use super::{Net, Netlist};
 use crate::base::{Progress, Result, Shortage, invalid};
 use footprint::{Footprint, Pad, PadSize};
 use groups::{Group, Stock};
-pub use panel::Meaning;
 use place::Floorplan;
 use route::Router;
 
@@ -88,7 +89,13 @@ impl Placed {
 
 impl Artwork {
     /// Places and routes a netlist in which no net has just one pin. The result depends on nothing else.
-    pub fn lay_out(title: &str, netlist: &Netlist, panel: &Panel, meaning: &Meaning) -> Result<Self> {
+    pub fn lay_out(
+        title: &str,
+        netlist: &Netlist,
+        panel: &Panel,
+        meaning: &Meaning,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
         let chips = netlist.chips().count();
         if chips > MOST_CHIPS {
             return Err(Shortage::Limit {
@@ -104,7 +111,7 @@ impl Artwork {
         groups.push(Group::title(title, &groups));
         // The more chips there are, the more tracks pass each, so the smallest gaps are not worth a try.
         let gaps = GAPS.into_iter().filter(|&gap| gap >= chips as i32 / 16 || gap >= 8);
-        let progress = Progress::start("Placing and routing");
+        let progress = progress.start("Placing and routing", None);
         let routed = (1..).zip(gaps).find_map(|(seed, gap)| {
             progress.status(format!("try {seed}"));
             Self::route(netlist, place::place(netlist, &groups, gap * CELL, seed))

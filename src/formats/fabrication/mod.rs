@@ -131,7 +131,7 @@ fn unzip(bytes: &[u8]) -> Result<Vec<(String, String)>> {
         require!(room > 0, "it unpacks to over the limit of 256 MiB");
         // A Mac adds a file of its own beside each.
         if !name.starts_with("__MACOSX") {
-            files.push((name, crate::base::text::decode(bytes)));
+            files.push((name, crate::base::text::decode(&bytes).into_owned()));
         }
     }
     Ok(files)

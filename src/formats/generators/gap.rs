@@ -8,7 +8,7 @@ use super::tokens::{Token, tokens};
 use super::transformation::Transformation;
 use crate::base::text::excerpt;
 use crate::base::{Error, Result, invalid, require};
-use crate::solvers::semigroup::{Automaton, Limits};
+use crate::solvers::semigroup::{Automaton, Budget};
 
 const DEEPEST_NESTING: usize = 32;
 /// No automaton has more states, so no list of images is longer.
@@ -35,7 +35,7 @@ struct Parser<'a> {
     tokens: &'a [Token],
     next: usize,
     depth: usize,
-    limits: &'a Limits,
+    budget: &'a Budget<'a>,
     statements: Vec<Statement>,
     /// The statement that last gave each variable its value.
     variables: HashMap<&'a str, usize>,
@@ -44,13 +44,13 @@ struct Parser<'a> {
 }
 
 /// The generators of the last semigroup that `code` makes; or, if it makes none, all that it lists.
-pub fn read(code: &str, limits: &Limits, warnings: &mut Vec<String>) -> Result<Vec<Transformation>> {
+pub fn read(code: &str, budget: &Budget, warnings: &mut Vec<String>) -> Result<Vec<Transformation>> {
     let tokens = tokens(code);
     let mut parser = Parser {
         tokens: &tokens,
         next: 0,
         depth: 0,
-        limits,
+        budget,
         statements: Vec::new(),
         variables: HashMap::new(),
         written: Vec::new(),
@@ -309,7 +309,7 @@ impl<'a> Parser<'a> {
             list.iter().map(|point| usize::try_from(point - 1).ok()).collect::<Option<Vec<usize>>>()
         };
         let Some((points, images)) = from_zero(points).zip(from_zero(images)) else { return Ok(None) };
-        self.limits.states(points.iter().chain(&images).max().map_or(1, |highest| highest + 1))?;
+        self.budget.states(points.iter().chain(&images).max().map_or(1, |highest| highest + 1))?;
         let transformation = Transformation::new(&points, &images);
         self.written.extend(transformation.clone());
         Ok(transformation.map(Value::Transformation))

@@ -9,20 +9,20 @@ mod transformation;
 use itertools::Itertools;
 
 use crate::base::{Result, invalid};
-use crate::solvers::semigroup::{Automaton, Limits};
+use crate::solvers::semigroup::{Automaton, Budget};
 
 /// A JSON array of generators, or GAP's transformations and permutations.
-pub fn read(text: &str, limits: &Limits, warnings: &mut Vec<String>) -> Result<Automaton> {
+pub fn read(text: &str, budget: &Budget, warnings: &mut Vec<String>) -> Result<Automaton> {
     // Line breaks are kept, so that errors name the right line.
     let uncommented =
         text.lines().map(|line| line.split('#').next().and_then(|code| code.split("//").next()));
     let code = uncommented.flatten().join("\n");
     if !code.contains('(') && !code.to_lowercase().contains("transformation") {
-        return Automaton::new(&json_lists(&code)?, limits);
+        return Automaton::new(&json_lists(&code)?, budget);
     }
-    let generators = gap::read(&code, limits, warnings)?;
+    let generators = gap::read(&code, budget, warnings)?;
     let states = generators.iter().map(|generator| generator.degree().max(1)).max().unwrap_or(0);
-    Automaton::new(&generators.iter().map(|generator| generator.images(states)).collect_vec(), limits)
+    Automaton::new(&generators.iter().map(|generator| generator.images(states)).collect_vec(), budget)
 }
 
 pub fn write_gap(automaton: &Automaton) -> String {

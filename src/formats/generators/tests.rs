@@ -3,7 +3,7 @@ use super::*;
 /// The generators, or the complaint; then any warnings.
 fn shown(text: &str) -> String {
     let mut warnings = Vec::new();
-    let automaton = read(text, &Limits::default(), &mut warnings);
+    let automaton = read(text, &Budget::default(), &mut warnings);
     let lists =
         automaton.map(|automaton| automaton.generators.iter().map(|images| images.iter().join("")).join(" "));
     [lists.unwrap_or_else(|error| error.to_string())].into_iter().chain(warnings).join("; ")

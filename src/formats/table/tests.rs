@@ -23,10 +23,8 @@ fn read(text: &str, inputs: Option<usize>) -> String {
             .map(|row| (0..truth.outputs.len()).rev().map(|at| mark(row, at)).collect::<String>())
             .join(" "))
     };
-    let saved = decode(
-        format!("\u{feff}\r\n# note\r\n{}  \r\n", text.to_uppercase().replace('\n', " \r\n\r\n")).as_bytes(),
-    );
-    assert_eq!(show(text).ok(), show(&saved).ok());
+    let saved = format!("\u{feff}\r\n# note\r\n{}  \r\n", text.to_uppercase().replace('\n', " \r\n\r\n"));
+    assert_eq!(show(text).ok(), show(&decode(saved.as_bytes())).ok());
     show(text).unwrap_or_else(|error: crate::base::Error| error.to_string())
 }
 

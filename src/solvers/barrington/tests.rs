@@ -1,13 +1,13 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::solvers::semigroup::{Automaton, Limits, Skeleton, holonomy_groups};
+use crate::solvers::semigroup::{Automaton, Budget, Skeleton, holonomy_groups};
 
 fn copy_in(lists: &[Vec<usize>]) -> (Automaton, Result<CopyOfA5>) {
-    let limits = Limits::default();
-    let automaton = Automaton::new(lists, &limits).unwrap();
-    let skeleton = Skeleton::of(&automaton, &limits).unwrap();
-    let copy = CopyOfA5::find(&skeleton, &holonomy_groups(&skeleton, &limits).unwrap());
+    let budget = Budget::default();
+    let automaton = Automaton::new(lists, &budget).unwrap();
+    let skeleton = Skeleton::of(&automaton, &budget).unwrap();
+    let copy = CopyOfA5::find(&skeleton, &holonomy_groups(&skeleton, &budget).unwrap());
     (automaton.clone(), copy)
 }
 

@@ -20,7 +20,14 @@ pub fn light_cone(rule: Rule, world: &World, steps: u64) -> Span {
 }
 
 /// The rows of steps 0 to `steps` within a span, or only the last of them.
-pub fn rows(rule: Rule, mut world: World, steps: u64, span: Span, only_last: bool) -> Result<Vec<Row>> {
+pub fn rows(
+    rule: Rule,
+    mut world: World,
+    steps: u64,
+    span: Span,
+    only_last: bool,
+    progress: &dyn Progress,
+) -> Result<Vec<Row>> {
     require!(steps <= FARTHEST, "--steps can be at most {}", grouped(FARTHEST));
     let width = span.width() as u128;
     let height = if only_last { 1 } else { u128::from(steps) + 1 };
@@ -36,6 +43,7 @@ pub fn rows(rule: Rule, mut world: World, steps: u64, span: Span, only_last: boo
     );
     match &world {
         World::Infinite(line) if only_last => {
+            let _working = progress.start("jumping ahead", None);
             return Ok(vec![Future::new(rule, line, steps, span).window(steps, span)?]);
         }
         World::Finite(row, _) => {
@@ -43,7 +51,7 @@ pub fn rows(rule: Rule, mut world: World, steps: u64, span: Span, only_last: boo
         }
         World::Infinite(_) => {}
     }
-    let progress = Progress::counted("stepping", steps);
+    let progress = progress.start("stepping", Some(steps));
     let mut rows = Vec::new();
     let mut left = steps;
     while left > 0 {

@@ -7,7 +7,7 @@ use super::kernel::stride;
 use super::row::Row;
 use super::rule::Rule;
 use super::world::{Line, Span};
-use crate::base::{Progress, Result, require};
+use crate::base::{Result, require};
 
 /// The largest step count, and the largest distance from x = 0.
 pub const FARTHEST: u64 = 1 << 40;
@@ -17,7 +17,7 @@ const MOST_UPDATES: u128 = 1 << 46;
 const MOST_ENTRIES: usize = 7 << 20;
 /// Plain stepping does about this many updates in the time of four entries.
 const UPDATES_PER_ENTRY: u128 = 100_000;
-/// How often plain stepping tells of its progress.
+/// After so many strides, plain stepping drops the cells that can no longer reach the span.
 const STRIDES_IN_A_LEAP: u64 = 16;
 /// The most lines that are kept for plain stepping to go on from.
 const MOST_KNOWN: usize = 64;
@@ -66,7 +66,6 @@ impl Future {
     }
 
     pub fn window(&mut self, step: u64, span: Span) -> Result<Row> {
-        let _working = Progress::start("jumping ahead");
         match self.blocks.as_mut().and_then(|blocks| blocks.words(step, span)) {
             Some(words) => Ok(Row::from_words(words, span.width())),
             None => Ok(self.stepped(step)?.window(span)),
@@ -89,12 +88,10 @@ impl Future {
             .next_back()
             .map(|(&now, line)| (now, line.clone()))
             .expect("step 0 is known");
-        let bar = Progress::counted("stepping", step - now);
         while now < step {
             let leap = (step - now).min(STRIDES_IN_A_LEAP * stride(self.rule));
             now += leap;
             line.advance(self.rule, leap, Some(self.span.causes(self.rule, self.steps - now)));
-            bar.advance(leap);
         }
         if self.known.len() > MOST_KNOWN {
             self.known.split_off(&1);

@@ -28,11 +28,12 @@ pub fn scan<T>(
     rule: Rule,
     mut world: World,
     steps: u64,
+    progress: &dyn Progress,
     mut look: impl FnMut(u64, &World) -> Option<T>,
 ) -> Result<Option<T>> {
     require!(steps <= MOST_STEPS, "a search takes at most {} steps", grouped(MOST_STEPS));
     future::affordable(COST_OF_LOOKING * (world.span().last + world.fringe()) as u128 * u128::from(steps))?;
-    let progress = Progress::counted("searching", steps);
+    let progress = progress.start("searching", Some(steps));
     for step in 0..=steps {
         if let Some(found) = look(step, &world) {
             return Ok(Some(found));
@@ -44,22 +45,34 @@ pub fn scan<T>(
 }
 
 /// The first step at which `pattern` shows, and where.
-pub fn string(rule: Rule, world: World, pattern: &Row, steps: u64) -> Result<Option<(u64, Span)>> {
-    scan(rule, world, steps, |step, world| {
+pub fn string(
+    rule: Rule,
+    world: World,
+    pattern: &Row,
+    steps: u64,
+    progress: &dyn Progress,
+) -> Result<Option<(u64, Span)>> {
+    scan(rule, world, steps, progress, |step, world| {
         let first = occurrence(world, pattern)?;
         Some((step, Span::new(first, first + pattern.len() as i64 - 1)))
     })
 }
 
 /// The first step at which two starts give the same row.
-pub fn convergence(rule: Rule, world: World, mut other: World, steps: u64) -> Result<Option<u64>> {
+pub fn convergence(
+    rule: Rule,
+    world: World,
+    mut other: World,
+    steps: u64,
+    progress: &dyn Progress,
+) -> Result<Option<u64>> {
     let alike = match (&world, &other) {
         (World::Finite(a, _), World::Finite(b, _)) => a.len() == b.len(),
         (World::Infinite(_), World::Infinite(_)) => true,
         _ => false,
     };
     require!(alike, "the two starts must both be lines L|C|R, or rows of one length");
-    scan(rule, world, steps, |step, world| {
+    scan(rule, world, steps, progress, |step, world| {
         let agreed = same(world, &other);
         other.advance(rule, 1);
         agreed.then_some(step)
@@ -67,9 +80,9 @@ pub fn convergence(rule: Rule, world: World, mut other: World, steps: u64) -> Re
 }
 
 /// The first time that the whole row repeats, with any shift.
-pub fn period(rule: Rule, world: World, steps: u64) -> Result<Option<Period>> {
+pub fn period(rule: Rule, world: World, steps: u64, progress: &dyn Progress) -> Result<Option<Period>> {
     let mut seen = HashMap::new();
-    scan(rule, world, steps, |step, world| {
+    scan(rule, world, steps, progress, |step, world| {
         let Shape { key, anchor, modulus } = shape(world);
         let (since, earlier_anchor) = seen.insert(key, (step, anchor))?;
         let mut period =

@@ -2,6 +2,7 @@ use itertools::{Itertools, iproduct};
 use proptest::prelude::*;
 
 use super::*;
+use crate::base::Silent;
 use crate::seeded;
 
 const RULE_110: Rule = Rule::Elementary(110);
@@ -37,11 +38,11 @@ fn world(text: &str, rule: Rule) -> World {
 }
 
 fn period(rule: Rule, world: World) -> search::Period {
-    search::period(rule, world, 300).unwrap().unwrap()
+    search::period(rule, world, 300, &Silent).unwrap().unwrap()
 }
 
 fn marker(rule: Rule, init: &str) -> Option<(u64, Span)> {
-    search::string(rule, world(init, rule), &patterns::bits("marker", rule).unwrap(), 300).unwrap()
+    search::string(rule, world(init, rule), &patterns::bits("marker", rule).unwrap(), 300, &Silent).unwrap()
 }
 
 #[test]
@@ -103,7 +104,7 @@ proptest! {
                 prop_assert_eq!(future.is_zero(steps, Span::new(first + from as i64, first + (from + len) as i64 - 1)).unwrap(), zero);
             }
         }
-        prop_assert_eq!(diagram::rows(rule, World::Infinite(line), steps, span, false).unwrap().pop(), Some(expected));
+        prop_assert_eq!(diagram::rows(rule, World::Infinite(line), steps, span, false, &Silent).unwrap().pop(), Some(expected));
     }
 
     #[test]
@@ -160,7 +161,7 @@ fn convergence_is_found_at_its_step() {
     let rule = Rule::Elementary(128);
     for (other, step) in [("00||0", Some(4)), ("0|1111111|1", None)] {
         assert_eq!(
-            search::convergence(rule, world("0|1111111|0", rule), world(other, rule), 300).unwrap(),
+            search::convergence(rule, world("0|1111111|0", rule), world(other, rule), 300, &Silent).unwrap(),
             step
         );
     }

@@ -181,8 +181,8 @@ impl PositionGraph {
     }
 
     /// Adds all that play can reach when `starter` starts.
-    pub fn explore(&mut self, starter: Side, limits: Limits) -> Result<()> {
-        let progress = Progress::start("solving");
+    pub fn explore(&mut self, starter: Side, limits: Limits, progress: &dyn Progress) -> Result<()> {
+        let progress = progress.start("solving", None);
         let start = self.game.start;
         self.shards[shard_of(start, starter)].intern(start);
         for plies in 0.. {

@@ -15,7 +15,7 @@ pub use graph::Limits;
 pub use solution::Solution;
 pub use symmetry::Symmetry;
 
-use crate::base::Result;
+use crate::base::{Progress, Result};
 use crate::spec::game::{Game, Position, Side};
 use crate::spec::strategy::{Chance, Policy, Values, Worth};
 use graph::{Id, PositionGraph};
@@ -31,10 +31,16 @@ pub struct Solved {
 
 /// Solves the games that any of the `starters` start. The `symmetries` must keep the start and the rules, and with
 /// the identity they must be a group.
-pub fn solve(game: Game, symmetries: Vec<Symmetry>, starters: &[Side], limits: Limits) -> Result<Solved> {
+pub fn solve(
+    game: Game,
+    symmetries: Vec<Symmetry>,
+    starters: &[Side],
+    limits: Limits,
+    progress: &dyn Progress,
+) -> Result<Solved> {
     let mut graph = PositionGraph::new(game, symmetries);
     for &starter in starters {
-        graph.explore(starter, limits)?;
+        graph.explore(starter, limits, progress)?;
     }
     Ok(Solved { scores: Scores::of(&graph), graph, chances: FxHashMap::default() })
 }

@@ -3,7 +3,7 @@
 
 use super::rules::Illegal;
 use super::{Game, Move, Position};
-use crate::base::{Progress, Result};
+use crate::base::Result;
 use crate::solvers::cellular::FARTHEST;
 
 /// The most matches or rows of a game that is played out.
@@ -43,7 +43,6 @@ impl Game {
     /// The `given` moves, judged as far as they are optimal; or else an optimal path to the end of the game.
     pub fn path(&self, mut position: Position, given: Option<&[Move]>) -> Result<Path> {
         let most_rows = if given.is_some() { FARTHEST as i64 } else { LONGEST_GAME };
-        let _working = Progress::start("solving");
         let mut steps = Vec::new();
         loop {
             self.variant.admit(position, most_rows)?;

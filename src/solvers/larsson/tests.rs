@@ -2,6 +2,7 @@ use itertools::{Itertools, iproduct};
 use proptest::prelude::*;
 
 use super::*;
+use crate::base::Silent;
 use crate::logic::{Graph, Literal};
 use crate::seeded;
 use crate::solvers::cellular::{Larsson, Line, Rule, Span, World, diagram, patterns};
@@ -65,7 +66,7 @@ proptest! {
         let mut search = Search::new(game(Kind::Takeaway, &larsson, &init));
         let start = search.game.start();
         let ahead = search.game.variant.ahead();
-        let rows = diagram::rows(search.game.rule(), World::Infinite(start.clone()), 5, Span::new(0, 20), false).unwrap();
+        let rows = diagram::rows(search.game.rule(), World::Infinite(start.clone()), 5, Span::new(0, 20), false, &Silent).unwrap();
         for (x, y) in iproduct!(0..=20, 1..=5) {
             let zero = start.is_zero(Span::new(x - y, x)) || (1..=y).any(|v| search.is_p([x + ahead * v, v, y + 1 - v]));
             prop_assert_eq!(rows[y as usize].get(x as usize), !zero);
@@ -93,7 +94,7 @@ fn tall_runs_of_zeros_are_measured_as_in_the_whole_diagram() {
     for (larsson, init) in [("0,0", "0||1"), ("0,0", "1|0|1"), ("2,1", "0|1101|1")] {
         let game = game(Kind::Triangle, larsson, init);
         let start = World::Infinite(game.start());
-        let rows = diagram::rows(game.rule(), start, 3000, Span::new(-10, 2500), false).unwrap();
+        let rows = diagram::rows(game.rule(), start, 3000, Span::new(-10, 2500), false, &Silent).unwrap();
         for y in [67, 100, 250, 3000] {
             let height = |u: i64| {
                 rows[..y as usize].iter().rev().take_while(|row| !row.get((u + 10) as usize)).count()

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Game, Kind, Move, Position};
-use crate::base::{Result, require};
+use crate::base::{Result, Silent, require};
 use crate::solvers::cellular::{Future, Line, Row, Rule, Span, WIDEST_ROW, World, diagram};
 
 /// This many of the last rows are kept. Few runs of zeros are taller.
@@ -72,7 +72,7 @@ impl Game {
         require!(span.width() <= WIDEST_ROW / 4, "the window is too wide to draw");
         let window = self.window(origin);
         let seen = Span::new(span.first + window.first, span.last + window.last);
-        let wide = diagram::rows(self.rule(), World::Infinite(self.start()), steps, seen, false)?;
+        let wide = diagram::rows(self.rule(), World::Infinite(self.start()), steps, seen, false, &Silent)?;
         let mut map = Map { automaton: Vec::new(), p_positions: Vec::new() };
         for (y, row) in (0..).zip(&wide) {
             map.automaton.push(Row::gather(-window.first, span.width(), |at| row.word_at(at)));

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::{Game, Kind, Position, Trail, Variant};
-use crate::base::{Error, Result, invalid, require};
+use crate::base::{Error, Result, Silent, invalid, require};
 use crate::solvers::cellular::patterns::{self, GLIDERS};
 use crate::solvers::cellular::search::{self, Period};
 use crate::solvers::cellular::{Rule, Span, World};
@@ -61,7 +61,7 @@ impl Run {
             });
             runs.collect()
         });
-        let period = search::period(rule, World::Infinite(game.start()), LONGEST_PERIOD as u64)?;
+        let period = search::period(rule, World::Infinite(game.start()), LONGEST_PERIOD as u64, &Silent)?;
         Ok(Self {
             ones: ones.collect(),
             period: period.ok_or_else(|| invalid!("{name} has no period under {rule}"))?,

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use itertools::Itertools;
 
 use super::{Game, Kind, Move, Position, Variant};
-use crate::base::{Result, invalid, require};
+use crate::base::{Result, Silent, invalid, require};
 use crate::logic::bits;
 use crate::solvers::cellular::{Line, Span, World, search};
 
@@ -100,7 +100,7 @@ impl Game {
             + height * self.variant.ahead();
         // The rows before the present one, the latest first.
         let mut rows: VecDeque<Line> = VecDeque::new();
-        search::scan(self.rule(), World::Infinite(self.start()), steps, |step, world| {
+        search::scan(self.rule(), World::Infinite(self.start()), steps, &Silent, |step, world| {
             let World::Infinite(line) = world else { return None };
             let y = step as i64;
             let spans = rows.iter().chain([line]).map(Line::span);

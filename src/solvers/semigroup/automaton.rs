@@ -1,6 +1,6 @@
 //! A finite automaton as its generators.
 
-use super::Limits;
+use super::Budget;
 use crate::base::{Result, invalid, require};
 
 pub type State = u16;
@@ -16,7 +16,7 @@ impl Automaton {
     pub const MOST_EVENTS: usize = 4096;
 
     /// The automaton whose events are numbered, and have the images in `lists`.
-    pub fn new(lists: &[Vec<usize>], limits: &Limits) -> Result<Self> {
+    pub fn new(lists: &[Vec<usize>], budget: &Budget) -> Result<Self> {
         let states = lists.first().map_or(0, Vec::len);
         let events = lists.len();
         require!(states > 0, "there is no generator; write them as [[1,2,0],[0,0,2]]");
@@ -25,7 +25,7 @@ impl Automaton {
             "there are {events} generators, and the limit is {}",
             Self::MOST_EVENTS
         );
-        limits.states(states)?;
+        budget.states(states)?;
         for (event, list) in lists.iter().enumerate() {
             require!(
                 list.len() == states,

@@ -4,26 +4,26 @@
 //! collapse quickly, so that is far shorter than the image of every state, and a product needs only the blocks.
 
 use super::interner::{Id, Interner};
-use super::{Automaton, Limits, State};
+use super::{Automaton, Budget, State};
+use crate::base::Result;
 use crate::base::text::grouped;
-use crate::base::{Progress, Result};
 
 /// An element or a merge starts with its kernel's number, in this many entries.
 const HEAD: usize = 2;
 
 /// The number of maps that non-empty words give.
-pub fn count(automaton: &Automaton, limits: &Limits) -> Result<usize> {
+pub fn count(automaton: &Automaton, budget: &Budget) -> Result<usize> {
     let identity: Vec<State> = (0..automaton.states() as State).collect();
     let mut products = Multiplier { block_of: vec![State::MAX; identity.len()], ..Multiplier::default() };
     let mut element = [&head(products.kernels.intern(&identity))[..], &identity].concat();
     let mut elements = Interner::default();
-    let progress = Progress::start("counting elements");
+    let progress = budget.progress.start("counting elements", None);
     for done in 0.. {
         for images in &automaton.generators {
             elements.intern(products.multiply(&element, images));
         }
-        limits.elements(elements.len())?;
-        limits.memory(products.kernels.bytes() + products.merges.bytes() + elements.bytes())?;
+        budget.elements(elements.len())?;
+        budget.memory(products.kernels.bytes() + products.merges.bytes() + elements.bytes())?;
         if done == elements.len() {
             break;
         }

@@ -7,8 +7,8 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use super::Limits;
-use crate::base::Result;
+use super::{Budget, Limits};
+use crate::base::{Result, Silent};
 
 /// The images of 0, 1, 2, ...
 pub type Permutation = Vec<u32>;
@@ -73,8 +73,8 @@ pub struct Group {
 }
 
 impl Group {
-    pub fn generated(generators: impl IntoIterator<Item = Permutation>, limits: &Limits) -> Result<Self> {
-        let mut group = Self { levels: Vec::new(), limits: *limits, bytes: 0 };
+    pub fn generated(generators: impl IntoIterator<Item = Permutation>, budget: &Budget) -> Result<Self> {
+        let mut group = Self { levels: Vec::new(), limits: budget.limits, bytes: 0 };
         generators.into_iter().try_for_each(|generator| group.add(generator).map(drop))?;
         Ok(group)
     }
@@ -125,7 +125,7 @@ impl Group {
                 level.back.insert(image, inverse(&element));
                 pending.extend((0..level.generators.len()).map(|at| (image, at)));
                 self.bytes += size_of_val(&element[..]);
-                self.limits.memory(self.bytes)?;
+                self.limits.budget(&Silent).memory(self.bytes)?;
             }
         }
         Ok(true)
@@ -139,7 +139,7 @@ impl Group {
             .array_combinations()
             .map(|[a, b]| product(&inverse(a), &conjugate(a, b)))
             .collect_vec();
-        let mut derived = Self::generated([], &self.limits)?;
+        let mut derived = Self::generated([], &self.limits.budget(&Silent))?;
         while let Some(element) = pending.pop() {
             if derived.add(element.clone())? {
                 pending.extend(self.generators().iter().map(|by| conjugate(&element, by)));
@@ -150,6 +150,6 @@ impl Group {
 
     /// The group of the images of its generators.
     pub fn map(&self, image: impl Fn(&Permutation) -> Permutation) -> Result<Self> {
-        Self::generated(self.generators().iter().map(image), &self.limits)
+        Self::generated(self.generators().iter().map(image), &self.limits.budget(&Silent))
     }
 }

@@ -8,8 +8,8 @@ use rustc_hash::FxHashSet;
 use super::group::{Group, Permutation, first_moved, product};
 use super::skeleton::{Edge, spanning_tree};
 use super::structure::{Structure, structure};
-use super::{Class, Id, Images, Limits, Skeleton, State};
-use crate::base::{Progress, Result};
+use super::{Budget, Class, Id, Images, Skeleton, State};
+use crate::base::Result;
 
 pub struct Holonomy<'a> {
     pub class: &'a Class,
@@ -34,9 +34,9 @@ impl Holonomy<'_> {
 }
 
 /// The groups that are not trivial, by degree and then by order.
-pub fn holonomy_groups<'a>(skeleton: &'a Skeleton, limits: &Limits) -> Result<Vec<Holonomy<'a>>> {
-    let _working = Progress::start("finding groups");
-    let found = skeleton.classes.par_iter().filter_map(|class| holonomy(skeleton, class, limits).transpose());
+pub fn holonomy_groups<'a>(skeleton: &'a Skeleton, budget: &Budget) -> Result<Vec<Holonomy<'a>>> {
+    let _working = budget.progress.start("finding groups", None);
+    let found = skeleton.classes.par_iter().filter_map(|class| holonomy(skeleton, class, budget).transpose());
     let mut groups: Vec<Holonomy> = found.collect::<Result<_>>()?;
     groups.sort_by_key(|found| (found.class.tiles.len(), found.order.clone()));
     Ok(groups)
@@ -58,7 +58,7 @@ struct Way {
 pub(super) fn holonomy<'a>(
     skeleton: &Skeleton,
     class: &'a Class,
-    limits: &Limits,
+    budget: &Budget,
 ) -> Result<Option<Holonomy<'a>>> {
     let images = &skeleton.images;
     let edges = skeleton.edges(class);
@@ -66,10 +66,10 @@ pub(super) fn holonomy<'a>(
         return Ok(None);
     }
     // Two ways for each member, of four bytes for each state.
-    limits.memory(2 * 4 * class.members.len() * images.sets[class.members[0]].len())?;
+    budget.memory(2 * 4 * class.members.len() * images.sets[class.members[0]].len())?;
     let [out, home] = ways(images, class, &edges);
     let tile_numbers: Vec<(Id, u32)> = class.tiles.iter().copied().zip(0..).sorted().collect();
-    let mut group = Group::generated([], limits)?;
+    let mut group = Group::generated([], budget)?;
     let mut words = Vec::new();
     let mut seen = FxHashSet::default();
     for &edge in edges.iter().sorted_by_key(|edge| out[edge.from].length + home[edge.to].length) {

@@ -18,5 +18,5 @@ pub use automaton::{Automaton, State};
 pub use cascade::{Action, Cascade, Coordinates};
 pub use holonomy::{Holonomy, holonomy_groups};
 pub use interner::Id;
-pub use limits::Limits;
+pub use limits::{Budget, Limits};
 pub use skeleton::{Class, Images, Skeleton, TOP};

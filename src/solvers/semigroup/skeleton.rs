@@ -10,9 +10,9 @@ use rayon::prelude::*;
 use super::dense::Bitsets;
 use super::interner::{Id, Interner};
 use super::subsets::Trie;
-use super::{Automaton, Limits, State};
+use super::{Automaton, Budget, State};
+use crate::base::Result;
 use crate::base::text::grouped;
-use crate::base::{Progress, Result};
 
 /// The set of all states.
 pub const TOP: Id = 0;
@@ -32,20 +32,20 @@ pub struct Images<'a> {
 }
 
 impl<'a> Images<'a> {
-    pub fn new(automaton: &'a Automaton, limits: &Limits) -> Result<Self> {
+    pub fn new(automaton: &'a Automaton, budget: &Budget) -> Result<Self> {
         let mut images = Self { automaton, sets: Interner::default(), count: 0, next: Vec::new() };
         let states = (0..automaton.states() as State).collect_vec();
         images.sets.intern(&states);
-        images.close(&|count| limits.image_sets(count), limits)?;
+        images.close(&|count| budget.image_sets(count), budget)?;
         images.count = images.sets.len();
         states.iter().for_each(|&state| _ = images.sets.intern(&[state]));
-        images.close(&|_| Ok(()), limits)?;
+        images.close(&|_| Ok(()), budget)?;
         Ok(images)
     }
 
-    fn close(&mut self, within_limit: &dyn Fn(usize) -> Result<()>, limits: &Limits) -> Result<()> {
+    fn close(&mut self, within_limit: &dyn Fn(usize) -> Result<()>, budget: &Budget) -> Result<()> {
         let events = self.automaton.events();
-        let progress = Progress::start("finding image sets");
+        let progress = budget.progress.start("finding image sets", None);
         while self.next.len() < self.sets.len() * events {
             let first = self.next.len() / events;
             let batch = first..self.sets.len().min(first + (IMAGES_AT_A_TIME / events).max(1));
@@ -66,7 +66,7 @@ impl<'a> Images<'a> {
                 self.next.push(image.unwrap_or_else(|image| self.sets.intern(&image)));
             }
             within_limit(self.sets.len())?;
-            limits.memory(self.bytes())?;
+            budget.memory(self.bytes())?;
             progress.status(grouped(self.sets.len()));
         }
         Ok(())
@@ -139,16 +139,16 @@ pub struct Skeleton<'a> {
 }
 
 impl<'a> Skeleton<'a> {
-    pub fn of(automaton: &'a Automaton, limits: &Limits) -> Result<Self> {
-        let images = Images::new(automaton, limits)?;
+    pub fn of(automaton: &'a Automaton, budget: &Budget) -> Result<Self> {
+        let images = Images::new(automaton, budget)?;
         let classes = images.classes();
-        Self::new(images, classes, limits)
+        Self::new(images, classes, budget)
     }
 
-    pub fn new(images: Images<'a>, classes: Vec<Vec<Id>>, limits: &Limits) -> Result<Self> {
+    pub fn new(images: Images<'a>, classes: Vec<Vec<Id>>, budget: &Budget) -> Result<Self> {
         let states = images.automaton.states();
         let family = Bitsets::new(&images.sets, states).ok_or_else(|| Trie::new(&images.sets));
-        let progress = Progress::counted("finding tiles", classes.len() as u64);
+        let progress = budget.progress.start("finding tiles", Some(classes.len() as u64));
         let bytes = AtomicUsize::new(images.bytes());
         let tile = |places: &mut Vec<u16>, members: Vec<Id>| {
             let tiles = match &family {
@@ -156,7 +156,7 @@ impl<'a> Skeleton<'a> {
                 Err(trie) => trie.maximal(members[0], places),
             };
             progress.advance(1);
-            limits.memory(bytes.fetch_add(4 * tiles.capacity(), Ordering::Relaxed)).map(|()| Class {
+            budget.memory(bytes.fetch_add(4 * tiles.capacity(), Ordering::Relaxed)).map(|()| Class {
                 members,
                 tiles,
                 height: 0,

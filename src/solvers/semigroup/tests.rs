@@ -5,19 +5,20 @@ use proptest::prelude::*;
 
 use super::group::{Group, product};
 use super::*;
+use crate::base::Silent;
 use crate::seeded;
 use crate::solvers::tetris::{Piece, StateSpace, Tetris, Variant};
 
-fn limits() -> Limits {
-    Limits::default()
+fn budget() -> Budget<'static> {
+    Budget::default()
 }
 
 fn parsed(text: &str) -> Automaton {
-    Automaton::new(&serde_json::from_str::<Vec<_>>(text).unwrap(), &limits()).unwrap()
+    Automaton::new(&serde_json::from_str::<Vec<_>>(text).unwrap(), &budget()).unwrap()
 }
 
 fn explored(size: &str, variant: Variant, pieces: &[Piece]) -> StateSpace {
-    Tetris::new(size, variant, pieces).unwrap().explore(&limits()).unwrap()
+    Tetris::new(size, variant, pieces).unwrap().explore(&budget()).unwrap()
 }
 
 fn tetris(size: &str, variant: Variant, pieces: &[Piece]) -> Automaton {
@@ -71,8 +72,8 @@ fn the_known_figures_are_reproduced() {
         (parsed("[[1,2,3,0],[1,0,2,3],[0,0,2,3]]"), Some(256), "4 3 15 3 3 2,2,C2 3,6,S3 4,24,S4"),
         (parsed("[[0]]"), Some(1), "1 1 1 0 0"),
     ] {
-        let skeleton = Skeleton::of(&automaton, &limits()).unwrap();
-        let groups = holonomy_groups(&skeleton, &limits()).unwrap();
+        let skeleton = Skeleton::of(&automaton, &budget()).unwrap();
+        let groups = holonomy_groups(&skeleton, &budget()).unwrap();
         let groups = groups.iter().map(|found| found.title().replace(['(', ')', ' '], ""));
         let figures = [
             automaton.states(),
@@ -84,7 +85,11 @@ fn the_known_figures_are_reproduced() {
         let figures = figures.map(|figure| figure.to_string());
         assert_eq!(figures.into_iter().chain(groups).join(" "), expected);
         assert_eq!(
-            elements::count(&automaton, &Limits { max_elements: Some(300_000), ..limits() }).ok(),
+            elements::count(
+                &automaton,
+                &Limits { max_elements: Some(300_000), ..Limits::default() }.budget(&Silent)
+            )
+            .ok(),
             elements
         );
     }
@@ -124,8 +129,8 @@ fn pieces_fall_as_they_do_cell_by_cell() {
 fn witnesses_permute_the_tiles_when_replayed_on_boards() {
     let StateSpace { tetris: game, positions, automaton } =
         explored("3x4", Variant::Periodic, &Piece::DEFAULT);
-    let skeleton = Skeleton::of(&automaton, &limits()).unwrap();
-    let groups = holonomy_groups(&skeleton, &limits()).unwrap();
+    let skeleton = Skeleton::of(&automaton, &budget()).unwrap();
+    let groups = holonomy_groups(&skeleton, &budget()).unwrap();
     for found in &groups {
         let boards =
             |&tile: &Id| skeleton.images.sets[tile].iter().map(|&x| positions[usize::from(x)]).collect();
@@ -147,7 +152,7 @@ fn witnesses_permute_the_tiles_when_replayed_on_boards() {
 #[test]
 fn groups_are_named_only_where_that_is_certain() {
     let described = |generators: Vec<Vec<u32>>| {
-        let group = Group::generated(generators, &limits()).unwrap();
+        let group = Group::generated(generators, &budget()).unwrap();
         let structure = structure::structure(&group).unwrap();
         format!(
             "{} {:?} {} {:?}",
@@ -184,8 +189,8 @@ proptest! {
 
     #[test]
     fn counts_tiles_and_groups_agree_with_listing_every_map(automaton in automata()) {
-        let (maps, skeleton) = (all_maps(&automaton), Skeleton::of(&automaton, &limits()).unwrap());
-        prop_assert_eq!(elements::count(&automaton, &limits()).unwrap(), maps.len());
+        let (maps, skeleton) = (all_maps(&automaton), Skeleton::of(&automaton, &budget()).unwrap());
+        prop_assert_eq!(elements::count(&automaton, &budget()).unwrap(), maps.len());
         let set = |id| skeleton.images.sets[id].iter().copied().collect::<BTreeSet<_>>();
         let family: BTreeSet<BTreeSet<State>> = maps.iter().map(|map| map.iter().copied().collect()).chain(set(TOP).into_iter().map(|x| [x].into())).collect();
         for class in &skeleton.classes {
@@ -195,14 +200,14 @@ proptest! {
             prop_assert!(maximal.eq(tiles.iter().sorted()));
             let image = |set: &BTreeSet<State>, map: &[State]| set.iter().map(|&x| map[usize::from(x)]).collect::<BTreeSet<_>>();
             let actions = maps.iter().filter(|map| image(&whole, map) == whole).map(|map| tiles.iter().map(|tile| image(tile, map)).collect_vec());
-            let order = holonomy::holonomy(&skeleton, class, &limits()).unwrap().map_or(1u8.into(), |found| found.order);
+            let order = holonomy::holonomy(&skeleton, class, &budget()).unwrap().map_or(1u8.into(), |found| found.order);
             prop_assert_eq!(order, actions.unique().count().max(1).into());
         }
     }
 
     #[test]
     fn the_cascade_emulates_and_each_level_ignores_itself_and_those_below(automaton in automata(), seed: u64) {
-        let (cascade, mut rng) = (Cascade::new(Skeleton::of(&automaton, &limits()).unwrap()), fastrand::Rng::with_seed(seed));
+        let (cascade, mut rng) = (Cascade::new(Skeleton::of(&automaton, &budget()).unwrap()), fastrand::Rng::with_seed(seed));
         for start in 0..automaton.states() as State {
             let (mut state, mut coordinates) = (start, cascade.lift(start));
             for _ in 0..20 {
@@ -230,8 +235,8 @@ fn the_tiles_of_large_sets_are_the_same_by_bits_and_by_the_trie() {
     // A saturating counter that can also lose its lowest or its odd states.
     let maps: [fn(usize) -> usize; 3] =
         [|state| (state + 100).min(STATES - 1), |state| state.max(7), |state| state & !1];
-    let automaton = Automaton::new(&maps.map(|map| (0..STATES).map(map).collect()), &limits()).unwrap();
-    let sets = Images::new(&automaton, &limits()).unwrap().sets;
+    let automaton = Automaton::new(&maps.map(|map| (0..STATES).map(map).collect()), &budget()).unwrap();
+    let sets = Images::new(&automaton, &budget()).unwrap().sets;
     let bitsets = dense::Bitsets::new(&sets, STATES).unwrap();
     let trie = subsets::Trie::new(&sets);
     for id in (0..sets.len() as Id).filter(|&id| sets[id].len() > 1) {

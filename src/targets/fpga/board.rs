@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::base::{Error, Result, invalid, require};
-use crate::tools::files::parse_file;
+use crate::host::Host;
 
 macro_rules! built_in {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../../constraints/", $name, ".toml")))),*] };
@@ -136,11 +136,11 @@ impl Board {
     }
 
     /// A built-in board by name, or the user's own by its path.
-    pub fn find(name: &str) -> Result<Self> {
+    pub fn find(host: &dyn Host, name: &str) -> Result<Self> {
         match built_in(name) {
             Ok(text) => Self::parse(text),
-            Err(_) if Path::new(name).is_file() || name.contains(['/', '.']) => {
-                parse_file(Path::new(name), Self::parse)
+            Err(_) if host.has_file(Path::new(name)) || name.contains(['/', '.']) => {
+                host.parse(Path::new(name), Self::parse)
             }
             Err(error) => Err(error.hint("or give the path of a board file")),
         }

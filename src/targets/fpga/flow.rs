@@ -7,10 +7,10 @@ use super::project::Project;
 use super::{Board, Family, usage};
 use crate::base::{Error, Report, Result, Shortage, invalid};
 use crate::formats::Files;
-use crate::tools::Scratch;
-use crate::tools::program::{self, Program};
-use crate::tools::yosys::FORGET_KEEPING;
-use crate::tools::yosys::json::Module;
+use crate::host::programs::{self, Program};
+use crate::host::yosys::FORGET_KEEPING;
+use crate::host::yosys::json::Module;
+use crate::host::{Host, Workspace};
 
 /// How a design came out on a board.
 #[derive(Clone, Copy, Debug)]
@@ -46,13 +46,13 @@ impl Step {
         Self { program, arguments: line.split(' ').map(String::from).collect() }
     }
 
-    fn run(&self, scratch: &Scratch) -> Result<String> {
-        self.program.run(scratch.path(), &self.arguments)
+    fn run(&self, work: &mut Workspace) -> Result<String> {
+        work.run(&self.program, &self.arguments)
     }
 
     /// As a line of a shell script, in which a variable can name another program.
     fn line(&self) -> String {
-        let Program { tool, path, .. } = &self.program;
+        let Program { tool, path } = &self.program;
         let name = tool.alias.filter(|&alias| path.ends_with(alias)).unwrap_or(tool.name);
         let mut words = self
             .arguments
@@ -63,36 +63,36 @@ impl Step {
 }
 
 impl Flow {
-    fn new(design: &str, top: &str, board: &Board) -> Result<Self> {
+    fn new(host: &dyn Host, design: &str, top: &str, board: &Board) -> Result<Self> {
         let Board { family, device, package, .. } = board;
         let constraints = family.constraints(design);
         let bitstream = family.bitstream(design);
         let (placer, placing) = match family {
             Family::Ice40 => (
-                program::NEXTPNR_ICE40,
+                programs::NEXTPNR_ICE40,
                 format!("--{device} --package {package} --pcf {constraints} --asc placed.asc"),
             ),
             Family::Ecp5 => (
-                program::NEXTPNR_ECP5,
+                programs::NEXTPNR_ECP5,
                 format!("--{device} --package {package} --lpf {constraints} --textcfg placed.cfg"),
             ),
             Family::Gowin => (
-                program::NEXTPNR_HIMBAECHEL,
+                programs::NEXTPNR_HIMBAECHEL,
                 format!(
                     "--device {device} --vopt family={package} --vopt cst={constraints} --write placed.json"
                 ),
             ),
         };
         let (packer, packing) = match family {
-            Family::Ice40 => (program::ICEPACK, format!("placed.asc {bitstream}")),
-            Family::Ecp5 => (program::ECPPACK, format!("--compress placed.cfg {bitstream}")),
+            Family::Ice40 => (programs::ICEPACK, format!("placed.asc {bitstream}")),
+            Family::Ecp5 => (programs::ECPPACK, format!("--compress placed.cfg {bitstream}")),
             Family::Gowin => {
-                (program::GOWIN_PACK, format!("-d {package} --sspi_as_gpio -o {bitstream} placed.json"))
+                (programs::GOWIN_PACK, format!("-d {package} --sspi_as_gpio -o {bitstream} placed.json"))
             }
         };
-        let placer = placer.find()?;
-        let yosys = program::YOSYS.find_beside(&placer)?;
-        let packer = packer.find_beside(&placer)?;
+        let placer = host.find(placer)?;
+        let yosys = host.find_beside(programs::YOSYS, &placer)?;
+        let packer = host.find_beside(packer, &placer)?;
         let common = format!("--json netlist.json --seed 1 --freq {} --timing-allow-fail", board.clock_mhz());
         Ok(Self {
             synthesis: Step {
@@ -113,13 +113,13 @@ impl Flow {
     fn fit(
         &self,
         netlist: &Module,
-        scratch: &Scratch,
+        work: &mut Workspace,
         design: &str,
         project: &Project,
         board: &Board,
     ) -> Result<Fit> {
         let fit = measure(netlist, project, board)?;
-        let log = self.place(scratch, design, project, board)?;
+        let log = self.place(work, design, project, board)?;
         Ok(if project.interface.is_clocked() {
             Fit { top_mhz: last_figure(&log, "Max frequency for clock", " MHz"), ..fit }
         } else {
@@ -127,11 +127,11 @@ impl Flow {
         })
     }
 
-    /// Places and routes what synthesis has left in `scratch`, and gives nextpnr's log.
-    fn place(&self, scratch: &Scratch, design: &str, project: &Project, board: &Board) -> Result<String> {
-        scratch.write(&board.family.constraints(design), project.constraints(board.family))?;
+    /// Places and routes what synthesis has left in `work`, and gives nextpnr's log.
+    fn place(&self, work: &mut Workspace, design: &str, project: &Project, board: &Board) -> Result<String> {
+        work.write(&board.family.constraints(design), project.constraints(board.family));
         let Step { program, arguments } = &self.placing;
-        let run = program.attempt(scratch.path(), arguments)?;
+        let run = work.attempt(&program.job(arguments))?;
         if run.succeeded {
             return Ok(run.log);
         }
@@ -163,26 +163,27 @@ fn synthesis_script(design: &str, top: &str, family: Family) -> String {
 ///
 /// The `projects` are ways to write the same circuit. All are synthesized, and the one with the fewest LUTs that is fast enough is made.
 pub fn run(
+    host: &dyn Host,
     design: &str,
     projects: Vec<Project>,
     board: &Board,
     report: &mut Report,
 ) -> Result<(Project, Files, Fit)> {
-    let flow = Flow::new(design, &projects[0].top, board)?;
+    let flow = Flow::new(host, design, &projects[0].top, board)?;
     let source = format!("{design}.v");
     let synthesized = projects.into_par_iter().map(|project| {
-        let scratch = Scratch::new()?;
-        scratch.write(&source, &project.verilog)?;
-        scratch.write("flow.sh", flow.script())?;
-        flow.synthesis.run(&scratch)?;
-        Ok((Module::parse(&scratch.read("netlist.json")?)?, project, scratch))
+        let mut work = Workspace::new(host);
+        work.write(&source, project.verilog.clone());
+        work.write("flow.sh", flow.script());
+        flow.synthesis.run(&mut work)?;
+        Ok((Module::parse(work.read("netlist.json")?)?, project, work))
     });
-    let mut synthesized: Vec<(Module, Project, Scratch)> = synthesized.collect::<Result<_>>()?;
+    let mut synthesized: Vec<(Module, Project, Workspace)> = synthesized.collect::<Result<_>>()?;
     synthesized.sort_by_key(|(netlist, ..)| usage::luts(netlist));
     let mut placed = Vec::new();
-    for (netlist, project, scratch) in synthesized {
-        match flow.fit(&netlist, &scratch, design, &project, board) {
-            Ok(fit) => placed.push((fit, project, scratch)),
+    for (netlist, project, mut work) in synthesized {
+        match flow.fit(&netlist, &mut work, design, &project, board) {
+            Ok(fit) => placed.push((fit, project, work)),
             Err(error) if placed.is_empty() || !error.is_too_large() => return Err(error),
             Err(_) => break,
         }
@@ -192,7 +193,7 @@ pub fn run(
     }
     let speed = |(fit, ..): &(Fit, _, _)| fit.top_mhz.unwrap_or(0.0);
     let fastest = placed.iter().position_max_by(|a, b| speed(a).total_cmp(&speed(b))).unwrap_or(0);
-    let (mut fit, mut project, scratch) = placed.swap_remove(fastest);
+    let (mut fit, mut project, mut work) = placed.swap_remove(fastest);
     if let Some(top_mhz) = fit.top_mhz.filter(|&mhz| mhz < board.clock_mhz()) {
         let slow = Shortage::Speed { top_mhz, board: board.title.clone(), clock_mhz: board.clock_mhz() };
         let Some(spare) = project.spare.take() else {
@@ -204,9 +205,9 @@ pub fn run(
         ));
         project.pins[0].place = spare.to(format!("A clock of at most {top_mhz} MHz"));
         fit.top_mhz =
-            last_figure(&flow.place(&scratch, design, &project, board)?, "Max frequency for clock", " MHz");
+            last_figure(&flow.place(&mut work, design, &project, board)?, "Max frequency for clock", " MHz");
     }
-    flow.packing.run(&scratch)?;
+    flow.packing.run(&mut work)?;
     let family = board.family;
     let kept = [
         source,
@@ -215,7 +216,8 @@ pub fn run(
         family.bitstream(design),
         "flow.sh".into(),
     ];
-    let files = kept.into_iter().map(|name| scratch.read(&name).map(|bytes| (name, bytes))).try_collect()?;
+    let files =
+        kept.into_iter().map(|name| work.read(&name).map(|bytes| (name, bytes.to_vec()))).try_collect()?;
     Ok((project, files, fit))
 }
 

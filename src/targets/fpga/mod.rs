@@ -23,8 +23,9 @@ use super::minimize::{effort_setting, in_luts, module_of};
 use super::{Fabric, Folder, Level, Made, Needs, Ports, Target, Unit, verilog};
 use crate::base::settings::{Choice, Setting, Settings};
 use crate::base::{Report, Result, invalid, require};
+use crate::host::Host;
+use crate::host::programs::OPENFPGALOADER;
 use crate::logic::{Circuit, Graph};
-use crate::tools::program::OPENFPGALOADER;
 use crate::verify::terminal::BAUD;
 use crate::verify::{Dut, QUICK, Task, require_right};
 use breadboard::Breadboard;
@@ -181,7 +182,7 @@ impl Settings for Fpga {
 }
 
 impl Fpga {
-    fn record(&self) -> Result<Record> {
+    fn record(&self, host: &dyn Host) -> Result<Record> {
         let board = self.board.as_deref().unwrap_or(DEFAULT_BOARD);
         let name = Path::new(board).file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
         let io = self.io.unwrap_or_default();
@@ -195,7 +196,7 @@ impl Fpga {
         );
         require!(self.to.is_none() || self.upload, "--to goes with --upload; add that, or leave it out");
         let rate = (io == Io::Pins).then_some(self.rate.unwrap_or(USUAL_RATE));
-        Ok(Record { name, board: Board::find(board)?, io, pmod: self.pmod.unwrap_or_default(), rate })
+        Ok(Record { name, board: Board::find(host, board)?, io, pmod: self.pmod.unwrap_or_default(), rate })
     }
 }
 
@@ -207,16 +208,16 @@ impl Target for Fpga {
 
     type Record = Record;
 
-    fn needs(&self) -> Result<Needs> {
-        Ok(Self::needed(&self.record()?))
+    fn needs(&self, host: &dyn Host) -> Result<Needs> {
+        Ok(Self::needed(&self.record(host)?))
     }
 
-    fn make(&self, unit: &Unit, report: &mut Report) -> Result<Made<Record>> {
-        let record = self.record()?;
+    fn make(&self, host: &dyn Host, unit: &Unit, report: &mut Report) -> Result<Made<Record>> {
+        let record = self.record(host)?;
         let Record { board, io, .. } = &record;
         if self.upload {
             Memory::choose(self.to, board)?;
-            OPENFPGALOADER.find()?;
+            host.find(OPENFPGALOADER)?;
         }
         require!(
             self.rate.is_none() || unit.step_port.is_some(),
@@ -226,14 +227,14 @@ impl Target for Fpga {
         let mut projects = vec![surround.project(&unit.circuit, board)?];
         let own = Graph::of(&unit.circuit);
         require_right(&unit.spec, &own, QUICK)?;
-        if let Some(graph) = in_luts(unit, &own, self.effort)? {
+        if let Some(graph) = in_luts(host, unit, &own, self.effort)? {
             projects.push(surround.project(&module_of(unit, &graph)?, board)?);
         }
         // LUTs that a search has made few lie in long chains, which Yosys can shorten if it may look through them.
         if projects[0].interface.is_clocked() && unit.circuit.has_kept_luts() {
             projects.push(surround.project(&module_of(unit, &own.to_gates())?, board)?);
         }
-        let (project, mut files, fit) = flow::run(&unit.name, projects, board, report)?;
+        let (project, mut files, fit) = flow::run(host, &unit.name, projects, board, report)?;
         describe::fit(&project, &fit, &record, report);
         if let Some(throughput) = unit.throughput.filter(|_| *io != Io::Video) {
             describe::throughput(throughput, &fit, &record, report);
@@ -244,16 +245,16 @@ impl Target for Fpga {
         Ok(Made::new(files, record, place))
     }
 
-    fn deliver(&self, unit: &Unit, folder: &Path, report: &mut Report) -> Result<()> {
+    fn deliver(&self, host: &dyn Host, unit: &Unit, folder: &Path, report: &mut Report) -> Result<()> {
         if !self.upload {
             return Ok(());
         }
-        let board = self.record()?.board;
-        upload(&unit.name, folder, &board, Memory::choose(self.to, &board)?, report)
+        let board = self.record(host)?.board;
+        upload(host, &unit.name, folder, &board, Memory::choose(self.to, &board)?, report)
     }
 
-    fn agrees(&self, record: &Record) -> Result<bool> {
-        let board = self.board.as_deref().map(Board::find).transpose()?;
+    fn agrees(&self, host: &dyn Host, record: &Record) -> Result<bool> {
+        let board = self.board.as_deref().map(|board| Board::find(host, board)).transpose()?;
         Ok(board.is_none_or(|board| board.title == record.board.title)
             && self.io.is_none_or(|io| io == record.io)
             && self.pmod.is_none_or(|pmod| pmod == record.pmod)
@@ -269,8 +270,8 @@ impl Target for Fpga {
         Needs { fabric: Fabric::Gates, ports }
     }
 
-    fn levels(&self) -> Result<&'static [Level]> {
-        Ok(Self::recorded_levels(&self.record()?))
+    fn levels(&self, host: &dyn Host) -> Result<&'static [Level]> {
+        Ok(Self::recorded_levels(&self.record(host)?))
     }
 
     /// Only iCE40 bitstreams can be decompiled.
@@ -278,8 +279,14 @@ impl Target for Fpga {
         if record.board.family == Family::Ice40 { Self::LEVELS } else { &Self::LEVELS[1..] }
     }
 
-    fn read_back(record: &Record, folder: &Folder, unit: &Unit, level: Level) -> Result<Dut<'static>> {
-        read_back::device(record, folder, unit, level)
+    fn read_back(
+        host: &dyn Host,
+        record: &Record,
+        folder: &Folder,
+        unit: &Unit,
+        level: Level,
+    ) -> Result<Dut> {
+        read_back::device(host, record, folder, unit, level)
     }
 
     fn judges(level: Level, design: &str, file: &str) -> bool {

@@ -8,17 +8,14 @@ use super::{BITSTREAM, GATE, Io, PIN_PAGE, Record, Surround};
 use crate::base::Result;
 use crate::formats::verilog;
 use crate::hdl::{Clock, Depth};
+use crate::host::source::Source;
+use crate::host::{Host, Model};
 use crate::logic::Graph;
 use crate::targets::{Folder, Level, Unit};
-use crate::tools::files::{read_bytes, read_text};
-use crate::tools::program::YOSYS;
-use crate::tools::source::Source;
-use crate::tools::verilator::Model;
-
 use crate::verify::bitstream::{Ice40, decompile, with_cell_models};
 use crate::verify::{Dut, Fault, Form, Task};
 
-pub fn device(record: &Record, folder: &Folder, unit: &Unit, level: Level) -> Result<Dut<'static>> {
+pub fn device(host: &dyn Host, record: &Record, folder: &Folder, unit: &Unit, level: Level) -> Result<Dut> {
     let board = &record.board;
     let surround = Surround::of(record, unit)?;
     let project = surround.project(&unit.circuit, board)?;
@@ -29,7 +26,7 @@ pub fn device(record: &Record, folder: &Folder, unit: &Unit, level: Level) -> Re
         BITSTREAM => {
             let path = folder.path.join(&bitstream);
             let constraints = board.family.constraints(&unit.name);
-            let placed = read_pcf(&read_text(&folder.path.join(&constraints))?);
+            let placed = read_pcf(&folder.text(&constraints)?);
             check_fixed_pins(&placed, &project, record)?;
             if folder.has_changed(&constraints) {
                 check_pin_page(&placed, &project, folder, constraints)?;
@@ -37,16 +34,16 @@ pub fn device(record: &Record, folder: &Folder, unit: &Unit, level: Level) -> Re
             let pins = placed.iter().map(|pin| (pin.signal.clone(), pin.place.pin.clone())).collect_vec();
             let pull_ups = placed.iter().filter(|pin| pin.place.pull == Pull::Up).count();
             let fpga = Ice40 { board: &board.title, device: &board.device, package: &board.package };
-            Source::new(&path, decompile(&read_bytes(&path)?, &fpga, &pins, pull_ups, top, whole_interface)?)
+            Source::new(
+                &path,
+                decompile(host, folder.bytes(&bitstream)?, &fpga, &pins, pull_ups, top, whole_interface)?,
+            )
         }
         GATE => {
             let path = folder.path.join(&netlist);
-            Source::new(
-                &path,
-                with_cell_models(&YOSYS.find()?, &read_text(&path)?, top, board.family.name())?,
-            )
+            Source::new(&path, with_cell_models(host, &folder.text(&netlist)?, top, board.family.name())?)
         }
-        _ => Source::read(&folder.path.join(format!("{}.v", unit.name)))?,
+        _ => folder.verilog(host, &format!("{}.v", unit.name))?,
     };
     let mut judged = top.clone();
     if !board.held_high.is_empty() {
@@ -91,10 +88,10 @@ fn check_fixed_pins(pins: &[Pin], project: &Project, record: &Record) -> Result<
 
 /// Fails unless edited constraints still have the pull-ups that the switches need, and the pins that the page shows.
 fn check_pin_page(placed: &[Pin], project: &Project, folder: &Folder, file: String) -> Result<()> {
-    let page = folder.has(PIN_PAGE).then(|| read_text(&folder.path.join(PIN_PAGE))).transpose()?;
+    let page = folder.has(PIN_PAGE).then(|| folder.text(PIN_PAGE)).transpose()?;
     let differences = placed.iter().filter_map(|Pin { signal, place, .. }| {
         let needed = project.pins.iter().find(|pin| pin.signal == *signal)?.place.pull;
-        let is_shown = |page: &String| {
+        let is_shown = |page: &str| {
             page.lines().any(|row| {
                 row.contains(&format!("<td>{signal}<td>")) && row.contains(&format!("<td>{}<td>", place.pin))
             })

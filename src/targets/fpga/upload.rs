@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Board, Family};
 use crate::base::{Report, Result, require};
-use crate::tools::program::OPENFPGALOADER;
+use crate::formats::Files;
+use crate::host::Host;
+use crate::host::programs::{Job, OPENFPGALOADER};
 
 /// Where a bitstream is put.
 #[derive(
@@ -43,10 +45,19 @@ impl Memory {
     }
 }
 
-pub fn upload(design: &str, folder: &Path, board: &Board, memory: Memory, report: &mut Report) -> Result<()> {
+pub fn upload(
+    host: &dyn Host,
+    design: &str,
+    folder: &Path,
+    board: &Board,
+    memory: Memory,
+    report: &mut Report,
+) -> Result<()> {
     let bitstream = board.family.bitstream(design);
     let to_flash = (memory == Memory::Flash && board.family != Family::Ice40).then_some("-f");
-    OPENFPGALOADER.find()?.run(folder, itertools::chain!(["-b", &board.loader], to_flash, [&*bitstream]))?;
+    let loader = host.find(OPENFPGALOADER)?;
+    let job = loader.job(itertools::chain!(["-b", &board.loader], to_flash, [&*bitstream]));
+    host.run(&Job { folder: Some(folder), ..job }, &mut Files::new())?.log_of(&loader)?;
     let fate = match memory {
         Memory::Flash => "flash, so it survives power-off",
         Memory::Ram => "RAM, so it is gone at power-off; --to flash would keep it",

@@ -3,7 +3,7 @@
 use petgraph::graphmap::DiGraphMap;
 
 use crate::base::Result;
-use crate::tools::yosys::json::{Bit, Cell, Direction, Module};
+use crate::host::yosys::json::{Bit, Cell, Direction, Module};
 use crate::verify::Fault;
 
 /// The starts of the names of the cells that have no memory, in every family.
@@ -45,8 +45,9 @@ fn nets(cell: &Cell, direction: Direction) -> Vec<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tools::Scratch;
-    use crate::tools::program::YOSYS;
+    use crate::host::programs::YOSYS;
+    use crate::host::{Host, Workspace};
+    use crate::tools::Native;
 
     #[test]
     fn the_clockless_proof_catches_flip_flops_and_latches() {
@@ -55,14 +56,12 @@ mod tests {
             ("always @(posedge a) y <= b;", Some("SB_DFF")),
             ("always @* if (a) y = b;", Some("loop")),
         ] {
-            let scratch = Scratch::new().unwrap();
-            scratch.write("t.v", format!("module t(input a, b, output reg y); {body} endmodule")).unwrap();
-            YOSYS
-                .find()
-                .unwrap()
-                .run(scratch.path(), ["-q", "-p", "synth_ice40 -top t -json t.json", "t.v"])
+            let host: &dyn Host = &Native::default();
+            let mut work = Workspace::new(host);
+            work.write("t.v", format!("module t(input a, b, output reg y); {body} endmodule"));
+            work.run(&host.find(YOSYS).unwrap(), ["-q", "-p", "synth_ice40 -top t -json t.json", "t.v"])
                 .unwrap();
-            match prove_clockless(&Module::parse(&scratch.read("t.json").unwrap()).unwrap()) {
+            match prove_clockless(&Module::parse(work.read("t.json").unwrap()).unwrap()) {
                 Ok(()) => assert_eq!(complaint, None),
                 Err(error) => assert!(error.to_string().contains(complaint.unwrap()), "{error}"),
             }

@@ -7,7 +7,6 @@ use crate::base::{Error, Result};
 use crate::electronics::Netlist;
 use crate::formats::{kicad, parts_list};
 use crate::targets::Folder;
-use crate::tools::files::read_text;
 use crate::verify::Fault;
 
 pub const PARTS_LIST: &str = "bom.csv";
@@ -38,8 +37,7 @@ pub fn contradiction(netlist: &Netlist, folder: &Folder, design: &str, verb: &st
     ];
     for (file, fresh, read) in lists {
         if (folder.has_changed(WIRE_LIST) || folder.has_changed(file)) && folder.has(file) {
-            let (kept, fresh) =
-                (read(&read_text(&folder.path.join(file))?), read(&String::from_utf8_lossy(&fresh)));
+            let (kept, fresh) = (read(&folder.text(file)?), read(&String::from_utf8_lossy(&fresh)));
             let wrong = kept.difference(&fresh).next().map(|statement| format!("it says that {statement}"));
             if let Some(what) = wrong.or_else(|| {
                 fresh.difference(&kept).next().map(|statement| format!("it does not say that {statement}"))

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::{rom_chips, trials};
 use crate::base::Result;
+use crate::base::text::sha256;
 use crate::electronics::checks::Analysis;
 use crate::electronics::drawing::millimetres;
 use crate::electronics::panels::Control;
@@ -17,7 +18,6 @@ use crate::spec::Strategy;
 use crate::spec::coding::{STATUS_LAMPS, Switch};
 use crate::targets::Unit;
 use crate::targets::rom::Burn;
-use crate::tools::sha256;
 
 pub fn page(
     unit: &Unit,

@@ -7,12 +7,9 @@ mod plan;
 mod roms;
 mod trials;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-
-use agreement::{PARTS_LIST, netlist_file};
-use plan::Plan;
 
 use super::minimize::effort_setting;
 use super::rom::{chip_setting, same_chip, with_chip_file};
@@ -24,12 +21,13 @@ use crate::electronics::decoders::Decoder;
 use crate::electronics::panels::{Panel, Sensing, game};
 use crate::electronics::{Chip, Kind, Netlist, Placement};
 use crate::formats::{Files, kicad, parts_list, wire_list};
+use crate::host::Host;
 use crate::spec::Spec;
-use crate::tools::files::parse_file;
-use crate::tools::manifest::Manifest;
 use crate::verify::bench::{Assembly, Bench};
 use crate::verify::rom::{differing_format, read_images};
 use crate::verify::{Dut, Fault, Form, Task};
+use agreement::{PARTS_LIST, netlist_file};
+use plan::Plan;
 
 const WIRE_LIST: &str = "wiring.csv";
 
@@ -88,15 +86,16 @@ pub struct Record {
 
 impl Record {
     /// That of a folder which holds a wire list.
-    pub fn read(folder: &Path) -> Result<Self> {
-        serde_json::from_value(Manifest::read(folder)?.target).map_err(|_| {
-            invalid!("{} holds no board; name a folder that wiring or pcb wrote", folder.display())
-        })
+    fn of(folder: &Folder) -> Result<Self> {
+        let place = folder.path.display();
+        folder
+            .record()
+            .map_err(|_| invalid!("{place} holds no board; name a folder that wiring or pcb wrote"))
     }
 
-    pub fn read_wire_list(&self, folder: &Path) -> Result<Netlist> {
+    pub fn read_wire_list(&self, folder: &Folder) -> Result<Netlist> {
         let own_chip = self.chip_file.is_some().then(|| self.placement().asked_chip()).transpose()?.flatten();
-        parse_file(&folder.join(WIRE_LIST), |text| wire_list::read(text, own_chip))
+        folder.parse(WIRE_LIST, |text| wire_list::read(text, own_chip))
     }
 
     fn placement(&self) -> Placement {
@@ -145,32 +144,38 @@ impl Target for Wiring {
 
     type Record = Record;
 
-    fn needs(&self) -> Result<Needs> {
+    fn needs(&self, host: &dyn Host) -> Result<Needs> {
         match &self.from {
-            Some(folder) => Ok(Self::needed(&Record::read(folder)?)),
+            Some(folder) => Ok(Self::needed(&Record::of(&Folder::open(host, folder)?)?)),
             None => Ok(self.style.unwrap_or_default().needs()),
         }
     }
 
-    fn make(&self, unit: &Unit, report: &mut Report) -> Result<Made<Record>> {
-        let plan = self.plan(unit, report)?;
+    fn make(&self, host: &dyn Host, unit: &Unit, report: &mut Report) -> Result<Made<Record>> {
+        let plan = self.plan(host, unit, report)?;
         let files = plan.files(unit, &plan.schematic(), None, report)?;
         Ok(Made { files, place: plan.place(Self::VERB), edited: plan.edited(), record: plan.record })
     }
 
-    fn agrees(&self, record: &Record) -> Result<bool> {
+    fn agrees(&self, host: &dyn Host, record: &Record) -> Result<bool> {
         Ok(self.style.is_none_or(|style| style == record.style)
             && self.panel.is_none_or(|panel| panel == record.sensing)
             && self.decoder.is_none_or(|decoder| decoder == record.decoder)
-            && same_chip(&Placement::on(self.chip.as_deref()), &record.placement())?)
+            && same_chip(host, &Placement::on(self.chip.as_deref()), &record.placement())?)
     }
 
     fn needed(record: &Record) -> Needs {
         record.style.needs()
     }
 
-    fn read_back(record: &Record, folder: &Folder, unit: &Unit, _level: Level) -> Result<Dut<'static>> {
-        let netlist = record.read_wire_list(folder.path)?;
+    fn read_back(
+        host: &dyn Host,
+        record: &Record,
+        folder: &Folder,
+        unit: &Unit,
+        _level: Level,
+    ) -> Result<Dut> {
+        let netlist = record.read_wire_list(folder)?;
         on_the_bench(&netlist, record, folder, unit, Self::VERB)
     }
 
@@ -182,9 +187,9 @@ impl Target for Wiring {
 
 impl Wiring {
     /// A fresh board, or the one in the folder that it starts from.
-    pub fn plan(&self, unit: &Unit, report: &mut Report) -> Result<Plan> {
+    pub fn plan(&self, host: &dyn Host, unit: &Unit, report: &mut Report) -> Result<Plan> {
         if let Some(folder) = &self.from {
-            return Plan::stored(folder, self, unit, report);
+            return Plan::stored(host, &Folder::open(host, folder)?, self, unit, report);
         }
         if self.style == Some(Style::Minimal) && unit.name == "game" {
             report.remark([Remark::Note(
@@ -192,7 +197,7 @@ impl Wiring {
                     .into(),
             )]);
         }
-        let asked = with_chip_file(&Placement::on(self.chip.as_deref()))?;
+        let asked = with_chip_file(host, &Placement::on(self.chip.as_deref()))?;
         let mut record = Record {
             style: self.style.unwrap_or_default(),
             chip: asked.chip,
@@ -201,7 +206,7 @@ impl Wiring {
             decoder: self.decoder.unwrap_or_default(),
             panel: Panel::default(),
         };
-        let board = assemble::board(unit, &record, self.effort)?;
+        let board = assemble::board(host, unit, &record, self.effort)?;
         record.chip = record.placement().asked_chip()?.map(|chip| chip.name.clone());
         record.panel = board.panel.clone();
         Ok(Plan { board, record, origin: None })
@@ -258,18 +263,18 @@ pub fn on_the_bench(
     folder: &Folder,
     unit: &Unit,
     verb: &str,
-) -> Result<Dut<'static>> {
+) -> Result<Dut> {
     let panel = &record.panel;
     let analysis = check(netlist, panel)?;
     let chips = rom_chips(netlist, panel)?;
-    let images = read_images(folder.path, &unit.name, &chips)?;
+    let images = read_images(&folder.files, &unit.name, &chips)?;
     let spec = outer_spec(unit, panel);
     let bench =
         Bench::new(&Assembly { netlist, analysis: &analysis, panel, images: &images }, &spec.interface)?;
     let mut dut = Dut::new(Form::Board(Box::new(bench)), Task::Meet(spec));
     dut.lesser_fault =
-        differing_format(folder.path, &unit.name, &chips, &images).or(agreement::contradiction(
-            &record.read_wire_list(folder.path)?.with_plain_names(),
+        differing_format(&folder.files, &unit.name, &chips, &images).or(agreement::contradiction(
+            &record.read_wire_list(folder)?.with_plain_names(),
             folder,
             &unit.name,
             verb,

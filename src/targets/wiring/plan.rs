@@ -1,7 +1,5 @@
 //! A board with the choices that made it, and the files that tell how to build it.
 
-use std::path::Path;
-
 use itertools::Itertools;
 
 use super::{Record, WIRE_LIST, Wiring, check, derived_lists, guide, rom_chips, tell_of_checks, title};
@@ -13,10 +11,9 @@ use crate::electronics::panels::Sensing;
 use crate::electronics::pcb::Artwork;
 use crate::electronics::schematic::Schematic;
 use crate::formats::{Files, image, svg, wire_list};
+use crate::host::Host;
 use crate::targets::pinout::describe_board_pins;
-use crate::targets::{Target, Unit, rom};
-use crate::tools::files::read_bytes;
-use crate::tools::manifest::Manifest;
+use crate::targets::{Folder, Target, Unit, rom};
 use crate::verify::Fault;
 use crate::verify::rom::read_images;
 
@@ -39,34 +36,33 @@ pub struct Origin {
 
 impl Plan {
     /// The board in a folder, as its wire list and its images are now. The options that were `asked` for must be true of it.
-    pub fn stored(folder: &Path, asked: &Wiring, unit: &Unit, report: &mut Report) -> Result<Self> {
-        let record = Record::read(folder)?;
+    pub fn stored(
+        host: &dyn Host,
+        folder: &Folder,
+        asked: &Wiring,
+        unit: &Unit,
+        report: &mut Report,
+    ) -> Result<Self> {
+        let record = Record::of(folder)?;
         require!(
-            asked.agrees(&record)?,
+            asked.agrees(host, &record)?,
             "{} was made with other options; leave those out, since --from reads the manifest",
-            folder.display()
+            folder.path.display()
         );
         let netlist = record.read_wire_list(folder)?.with_plain_names();
         check(&netlist, &record.panel)?;
         if let Some(missing) = record.panel.references().find(|reference| netlist.part(reference).is_none()) {
             return Err(Fault::MissingPart(missing.clone()).into());
         }
-        let images = read_images(folder, &unit.name, &rom_chips(&netlist, &record.panel)?)?;
-        let manifest = Manifest::read(folder)?;
-        let is_carried = |file: &String| file == WIRE_LIST || file.ends_with(".bin");
-        let edited = manifest
-            .changed(folder)
-            .into_iter()
-            .filter(is_carried)
-            .chain(manifest.edited)
-            .unique()
-            .collect_vec();
+        let images = read_images(&folder.files, &unit.name, &rom_chips(&netlist, &record.panel)?)?;
+        let mut edited = folder.ever_edited();
+        edited.retain(|file| file == WIRE_LIST || file.ends_with(".bin"));
         if !edited.is_empty() {
             report.remark([Remark::Note(
                 "your edits pass the electrical checks; verify tells whether the logic is still right".into(),
             )]);
         }
-        let origin = Origin { wire_list: read_bytes(&folder.join(WIRE_LIST))?, edited };
+        let origin = Origin { wire_list: folder.bytes(WIRE_LIST)?.to_vec(), edited };
         Ok(Self {
             board: Board::finished(netlist, record.panel.clone(), images),
             record,

@@ -6,12 +6,14 @@ use std::{fs, thread};
 
 use itertools::Itertools;
 
-use super::{Model, WRAPPER};
+use crate::base::text::sha256;
 use crate::base::{Error, Remark, Result, invalid};
+use crate::host::programs::{CXX, MAKE, ToolError, VERILATOR};
+use crate::host::source::MAIN_FILE;
+use crate::host::{Host, Model, WRAPPER};
 use crate::tools::cache::{self, Entry, Shelf};
-use crate::tools::program::{CXX, MAKE, Program, ToolError, VERILATOR};
-use crate::tools::source::{Language, MAIN_FILE};
-use crate::tools::{Scratch, sha256};
+use crate::tools::program::Runner;
+use crate::tools::{Native, Scratch};
 
 const SHIM: &str = include_str!("../../../sim/shim.cpp");
 const RULES: &str = include_str!("../../../sim/model.mk");
@@ -33,20 +35,16 @@ const LEAST_COMPILE_LIMIT: Duration = Duration::from_secs(60);
 /// How much of a complaint about the Verilog is passed on.
 const LINES_SHOWN: usize = 12;
 
-struct Toolchain {
-    verilator: Program,
+struct Toolchain<'a> {
+    host: &'a Native,
+    verilator: Runner<'a>,
     version: String,
     options: Vec<&'static str>,
 }
 
 /// The executable, from the cache if this very Verilog has been built by this very Verilator.
-pub fn executable(
-    model: &Model,
-    scratch: &Scratch,
-    traced: bool,
-    remarks: &mut Vec<Remark>,
-) -> Result<PathBuf> {
-    let tools = Toolchain::find(traced)?;
+pub fn executable(host: &Native, model: &Model, scratch: &Scratch, traced: bool) -> Result<PathBuf> {
+    let tools = Toolchain::find(host, traced)?;
     let shape =
         serde_json::to_string(&(model.ports_header(), model.optimised)).expect("ports can be written");
     let source = model.wrapped();
@@ -71,11 +69,11 @@ pub fn executable(
     });
     let parts = parts?;
     scratch.write("obj/runtime.o", runtime?)?;
-    make(&objects, &["model".into(), format!("PARTS={}", parts.join(" "))])?;
+    make(host, &objects, &["model".into(), format!("PARTS={}", parts.join(" "))])?;
     let built = objects.join("model");
     if let Err(cause) = entry.store(std::slice::from_ref(&built)) {
         let root = cache::root();
-        remarks.push(Remark::Warning(format!(
+        host.remark(Remark::Warning(format!(
             "cannot cache the model in {}: {cause}; set LUDOGATE_CACHE",
             root.display()
         )));
@@ -83,20 +81,20 @@ pub fn executable(
     Ok(built)
 }
 
-impl Toolchain {
-    fn find(traced: bool) -> Result<Self> {
-        let verilator = VERILATOR.find()?;
+impl<'a> Toolchain<'a> {
+    fn find(host: &'a Native, traced: bool) -> Result<Self> {
+        let verilator = host.runner(VERILATOR)?;
         let version = verilator.version()?.unwrap_or_default();
         if TOO_OLD.iter().any(|old| version.starts_with(old)) {
             return Err(ToolError::TooOld { tool: VERILATOR, version, least: "5.006" }.into());
         }
         let options = OPTIONS.split_whitespace().chain(traced.then_some("--trace")).collect();
-        Ok(Self { verilator, version, options })
+        Ok(Self { host, verilator, version, options })
     }
 
     /// The object file of Verilator's own library, which is the same for every model.
     fn runtime(&self) -> Result<Vec<u8>> {
-        let compiler = CXX.find()?.version()?.unwrap_or_default();
+        let compiler = self.host.runner(CXX)?.version()?.unwrap_or_default();
         let entry = Entry::new(Shelf::Runtime, &[&self.version, &self.options.join(" "), &compiler, RULES]);
         if let Some(cached) = entry.files().and_then(|files| fs::read(files.first()?).ok()) {
             return Ok(cached);
@@ -105,7 +103,7 @@ impl Toolchain {
         let scratch = Scratch::new()?;
         scratch.write(MAIN_FILE, "module empty; endmodule\n")?;
         self.verilator.run(scratch.path(), self.options.iter().chain(&[MAIN_FILE]))?;
-        make(&scratch.path().join("obj"), &["runtime".into()])?;
+        make(self.host, &scratch.path().join("obj"), &["runtime".into()])?;
         // If the cache cannot be written, that is said once, when the model is stored.
         let _ = entry.store(&[scratch.path().join("obj/runtime.o")]);
         scratch.read("obj/runtime.o")
@@ -123,20 +121,20 @@ impl Toolchain {
         scratch.write("obj/ports.h", model.ports_header())?;
         scratch.write("obj/shim.cpp", SHIM)?;
         let level = format!("OPT_FAST=-O{}", u8::from(model.optimised));
-        make(&objects, &[&parts[..], &[level]].concat())?;
+        make(self.host, &objects, &[&parts[..], &[level]].concat())?;
         Ok(parts)
     }
 
     fn translate(&self, model: &Model, scratch: &Scratch) -> Result<()> {
         let mut options = self.options.clone();
-        if self.verilator.attempt(scratch.path(), [NO_CASE_DECODER, "--version"])?.succeeded {
+        if self.verilator.attempt(scratch.path(), [NO_CASE_DECODER, "--version"], None)?.succeeded {
             options.push(NO_CASE_DECODER);
         }
         let mut logs = Vec::new();
-        for language in [Language::Verilog, Language::SystemVerilog] {
-            let standard = if language == Language::Verilog { "1364-2005" } else { "1800-2017" };
+        // The keywords of SystemVerilog are names in Verilog-2005, so the older language is tried first.
+        for standard in ["1364-2005", "1800-2017"] {
             let own = ["--default-language", standard, "--top-module", WRAPPER, MAIN_FILE];
-            let run = self.verilator.attempt(scratch.path(), options.iter().chain(&own))?;
+            let run = self.verilator.attempt(scratch.path(), options.iter().chain(&own), None)?;
             if run.succeeded {
                 return Ok(());
             }
@@ -144,7 +142,7 @@ impl Toolchain {
         }
         // The language in which it got further is more likely the one meant.
         let log = logs.iter().rev().max_by_key(|log| first_error_line(log)).map_or("", String::as_str);
-        Err(rejection(model, log).unwrap_or_else(|| self.verilator.failure(log)))
+        Err(rejection(model, log).unwrap_or_else(|| self.verilator.program.failure(log)))
     }
 }
 
@@ -196,9 +194,9 @@ fn parts_of(objects: &Path) -> Vec<String> {
 }
 
 /// Runs make on Verilator's rules and ours.
-fn make(objects: &Path, arguments: &[String]) -> Result<()> {
-    let compiler = CXX.find()?;
-    let mut make = MAKE.find()?;
+fn make(host: &Native, objects: &Path, arguments: &[String]) -> Result<()> {
+    let compiler = host.runner(CXX)?.program;
+    let mut make = host.runner(MAKE)?;
     // Asking shows within the user's limit whether it works at all.
     make.version()?;
     make.limit = make.limit.max(LEAST_COMPILE_LIMIT);

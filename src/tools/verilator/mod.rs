@@ -4,7 +4,6 @@
 //! cannot take us with it.
 
 mod build;
-mod wrapper;
 
 use std::io::{Read, Write};
 use std::process::{Command, Stdio};
@@ -12,34 +11,17 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::Scratch;
 use super::process::{self, Process};
-use super::program::ToolError;
-use super::source::Source;
-use crate::base::{Error, Remark, Result};
-use crate::logic::{Interface, Port, Response, Vectors, bits};
-pub use wrapper::WRAPPER;
+use super::{Native, Scratch};
+use crate::base::{Error, Result};
+use crate::host::Model;
+use crate::host::programs::ToolError;
+use crate::logic::{Device, Response, Vectors};
 
 /// How long a model may take over one request.
 const USUAL_LIMIT: Duration = Duration::from_secs(20);
 /// The most words of input in one request: little enough for any sound model to answer well within the limit.
 const REQUEST_WORDS: usize = 1 << 16;
-
-/// A clockless model with more inputs will be given millions of vectors.
-const MOST_INPUTS_UNOPTIMISED: usize = 20;
-
-/// Verilog to simulate.
-#[derive(Clone)]
-pub struct Model {
-    pub source: Source,
-    pub top: String,
-    pub interface: Interface,
-    /// Whether it will run for so long that it pays to optimise its C++.
-    pub optimised: bool,
-    /// If its vectors have one more bit, which keeps the clock low: such a vector in which no reset is active. It is
-    /// applied first, since a simulator acts on a reset only when that becomes active.
-    rest: Option<Vec<u64>>,
-}
 
 #[derive(Debug, thiserror::Error)]
 pub enum Stopped {
@@ -62,67 +44,44 @@ pub struct Simulation {
     restarting: bool,
     /// Whether the model has had no vector since it started.
     is_fresh: bool,
-    pub remarks: Vec<Remark>,
+    /// How long it may take over one request.
+    limit: Duration,
 }
 
-impl Model {
-    pub fn new(source: Source, top: &str, interface: &Interface) -> Self {
-        let optimised = !interface.is_clocked() && interface.input_bits() > MOST_INPUTS_UNOPTIMISED;
-        Self { source, top: top.into(), interface: interface.clone(), optimised, rest: None }
+impl Device for Simulation {
+    fn run(&mut self, inputs: &Vectors) -> Result<Response> {
+        self.answer(inputs, inputs.len())
     }
 
-    /// Has it take vectors with [an idle input](crate::logic::Edges::UnlessIdle). `own` are its ports, with their resets.
-    pub fn allow_pulses(&mut self, own: &Interface) {
-        let levels = Port::bits(&own.inputs).map(|(port, _)| port.reset.is_some_and(|reset| !reset.active));
-        self.rest = Some(bits::pack(levels.chain([true])));
-    }
-
-    fn input_bits(&self) -> usize {
-        self.interface.input_bits() + usize::from(self.rest.is_some())
-    }
-
-    pub fn start(&self) -> Result<Simulation> {
-        self.launch(false)
-    }
-
-    /// The VCD of the last `shown` of the vectors.
-    pub fn waveform(&self, inputs: &Vectors, shown: usize) -> Result<Vec<u8>> {
-        let mut simulation = self.launch(true)?;
-        let answered = simulation.answer(inputs, inputs.len().saturating_sub(shown));
-        // What led up to a stop is worth seeing too.
-        simulation.scratch.read("trace.vcd").or_else(|missing| answered.and(Err(missing)))
-    }
-
-    fn launch(&self, traced: bool) -> Result<Simulation> {
-        let scratch = Scratch::new()?;
-        self.wrapped().install(&scratch)?;
-        let mut remarks = Vec::new();
-        let path = build::executable(self, &scratch, traced, &mut remarks)?;
-        let mut command = Command::new(&path);
-        command.current_dir(scratch.path()).stdin(Stdio::piped());
-        let process = Process::start(command, Some(Stdio::piped()))
-            .map_err(|cause| ToolError::CannotRun { path, cause })?;
-        Ok(Simulation { process, scratch, model: self.clone(), restarting: false, is_fresh: true, remarks })
+    fn restart(&mut self) -> Result<()> {
+        self.restarting = true;
+        self.is_fresh = true;
+        Ok(())
     }
 }
 
 impl Simulation {
-    pub fn model(&self) -> &Model {
-        &self.model
+    /// If it is `traced`, it can give a waveform.
+    pub fn start(host: &Native, model: &Model, traced: bool) -> Result<Self> {
+        let scratch = Scratch::with_files(&model.wrapped().files())?;
+        let path = build::executable(host, model, &scratch, traced)?;
+        let mut command = Command::new(&path);
+        command.current_dir(scratch.path()).stdin(Stdio::piped());
+        let process = Process::start(command, Some(Stdio::piped()))
+            .map_err(|cause| ToolError::CannotRun { path, cause })?;
+        let limit = host.time_limit.unwrap_or(USUAL_LIMIT);
+        Ok(Self { process, scratch, model: model.clone(), limit, restarting: false, is_fresh: true })
     }
 
-    pub fn run(&mut self, inputs: &Vectors) -> Result<Response> {
-        self.answer(inputs, inputs.len())
-    }
-
-    /// Has the next vectors meet the model as it is at power-up.
-    pub fn restart(&mut self) {
-        self.restarting = true;
-        self.is_fresh = true;
+    /// The VCD of the last `shown` of the vectors.
+    pub fn waveform(mut self, inputs: &Vectors, shown: usize) -> Result<Vec<u8>> {
+        let answered = self.answer(inputs, inputs.len().saturating_sub(shown));
+        // What led up to a stop is worth seeing too.
+        self.scratch.read("trace.vcd").or_else(|missing| answered.and(Err(missing)))
     }
 
     fn answer(&mut self, inputs: &Vectors, first_traced: usize) -> Result<Response> {
-        if let (true, Some(rest)) = (std::mem::take(&mut self.is_fresh), &self.model.rest) {
+        if let (true, Some(rest)) = (std::mem::take(&mut self.is_fresh), &self.model.idle_vector) {
             self.answer(&Vectors::of(inputs.width(), [rest]), 1)?;
         }
         let interface = &self.model.interface;
@@ -150,7 +109,7 @@ impl Simulation {
 
     /// One request, as `sim/shim.cpp` describes it.
     fn exchange(&mut self, head: [u64; 3], inputs: &[u64], mut replies: Vec<&mut [u64]>) -> Result<()> {
-        let limit = process::time_limit(USUAL_LIMIT);
+        let limit = self.limit;
         let exchanged = self.process.converse(limit, |to, from| {
             to.write_all(bytemuck::cast_slice(&head))?;
             to.write_all(bytemuck::cast_slice(inputs))?;

@@ -12,7 +12,6 @@ mod writer;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use writer::Writer;
 
 use super::Fault;
 use crate::base::{Result, require};
@@ -22,8 +21,9 @@ use crate::electronics::panels::{Control, Panel};
 use crate::electronics::{Kind, Netlist, Role};
 use crate::formats::image::readmemh;
 use crate::hdl::{self, Clock, Flaw, Site};
+use crate::host::{Host, Model};
 use crate::logic::{Interface, Literal, Table, Vectors, bits};
-use crate::tools::verilator::Model;
+use writer::Writer;
 
 /// What else can go wrong, beside the lamps. The bench has an extra output for each, which is 1 while all is well.
 const MISHAPS: [&str; 4] = [
@@ -85,7 +85,7 @@ impl Bench {
     }
 
     /// Each vector ripples through, and is held until the board has settled.
-    pub fn waveform(&self, inputs: &Vectors, shown: usize) -> Result<Vec<u8>> {
+    pub fn waveform(&self, host: &dyn Host, inputs: &Vectors, shown: usize) -> Result<Vec<u8>> {
         let width = self.interface.input_bits();
         let hold_ns = (self.settling_ns as usize + 50).next_multiple_of(100);
         let clocked = self.interface.is_clocked();
@@ -107,7 +107,7 @@ impl Bench {
             .enumerate()
             .map(|(index, image)| (image_name(index), readmemh(image)))
             .collect();
-        timed.waveform(&ticks, (shown * presses.len()).min(ticks.len() / hold_ns - 1).max(1) * hold_ns)
+        host.waveform(&timed, &ticks, (shown * presses.len()).min(ticks.len() / hold_ns - 1).max(1) * hold_ns)
     }
 }
 

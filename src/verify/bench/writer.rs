@@ -10,11 +10,10 @@ use crate::base::Result;
 use crate::electronics::logic_chips::Function;
 use crate::electronics::panels::{Control, Lamp, Terminal};
 use crate::electronics::{Kind, Net, Part, Role};
-
 use crate::formats::verilog::header;
+use crate::host::Model;
+use crate::host::source::Source as Verilog;
 use crate::logic::{Interface, Names, Port};
-use crate::tools::source::Source as Verilog;
-use crate::tools::verilator::Model;
 use crate::verify::Fault;
 
 /// The bench's extra output, with a bit for each of the [`MISHAPS`].

@@ -4,8 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::Scratch;
-use super::files::read_text;
+use super::Host;
 use crate::base::text::excerpt;
 use crate::base::{Result, require};
 use crate::formats::Files;
@@ -28,37 +27,30 @@ pub struct Source {
     pub paths: Vec<PathBuf>,
 }
 
-/// The keywords of SystemVerilog are names in Verilog-2005, so the older language is tried first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
-    Verilog,
-    SystemVerilog,
-}
-
 impl Source {
     /// Verilog that needs no other files.
     pub fn new(origin: &Path, text: String) -> Self {
         Self { origin: origin.display().to_string(), text, data: Files::new(), paths: Vec::new() }
     }
 
-    /// The Verilog in a file, with each file that it names in quotes, as for `$readmemh` or an include. These
-    /// are looked for beside it, then in the working folder.
-    pub fn read(path: &Path) -> Result<Self> {
+    /// The Verilog `text` of the file at `path`, with each file that it names in quotes, as for `$readmemh` or an include.
+    /// These are looked for beside it, then in the working folder.
+    pub fn with_named_files(host: &dyn Host, path: &Path, text: &str) -> Result<Self> {
         let mut source = Self { paths: vec![path.into()], ..Self::new(path, String::new()) };
-        source.text = source.gather(&read_text(path)?, path.parent().unwrap_or(path))?;
+        source.text = source.gather(host, text, path.parent().unwrap_or(path))?;
         Ok(source)
     }
 
     /// Several files as one, which includes them in their order.
-    pub fn read_all(paths: &[PathBuf]) -> Result<Self> {
+    pub fn read(host: &dyn Host, paths: &[PathBuf]) -> Result<Self> {
         if let [path] = paths {
-            return Self::read(path);
+            return Self::with_named_files(host, path, &host.read_text(path)?);
         }
         let origin = paths.iter().map(|path| path.display()).join(", ");
         let mut source = Self { origin, paths: paths.to_vec(), ..Self::new(Path::new(""), String::new()) };
         for path in paths {
             let name = local_name(&path.to_string_lossy().replace(['"', '\\', '\n'], "_"));
-            let text = source.gather(&read_text(path)?, path.parent().unwrap_or(path))?;
+            let text = source.gather(host, &host.read_text(path)?, path.parent().unwrap_or(path))?;
             // A file that an earlier one includes has been read already.
             if source.data.insert(name.clone(), (text + "\n").into()).is_none() {
                 source.text += &format!("`include \"{name}\"\n");
@@ -96,13 +88,14 @@ impl Source {
     }
 
     /// Adds the files that `text` names. Gives the text, with a local name for each that lies elsewhere.
-    fn gather(&mut self, text: &str, folder: &Path) -> Result<String> {
+    fn gather(&mut self, host: &dyn Host, text: &str, folder: &Path) -> Result<String> {
         let mut rewritten = String::new();
         for line in text.split_inclusive('\n') {
             let mut line = line.to_owned();
             let quoted: Vec<String> = line.split('"').skip(1).step_by(2).map(String::from).collect();
             for name in quoted {
-                let Some(file) = [folder.join(&name), (&name).into()].into_iter().find(|file| file.is_file())
+                let Some(file) =
+                    [folder.join(&name), (&name).into()].into_iter().find(|file| host.has_file(file))
                 else {
                     continue;
                 };
@@ -110,10 +103,13 @@ impl Source {
                 line = line.replace(&format!("\"{name}\""), &format!("\"{local}\""));
                 if !self.data.contains_key(&local) {
                     self.data.insert(local.clone(), Vec::new());
-                    let content = read_text(&file)?;
+                    let content = host.read_text(&file)?;
                     self.paths.push(file);
-                    let content =
-                        if line.contains("`include") { self.gather(&content, folder)? } else { content };
+                    let content = if line.contains("`include") {
+                        self.gather(host, &content, folder)?
+                    } else {
+                        content
+                    };
                     // Verilator 5.006 drops the last word of a memory file that does not end its line.
                     self.data.insert(local, (content + "\n").into());
                 }
@@ -140,9 +136,9 @@ impl Source {
         others.chain([(name.into(), renamed(&self.text))]).map(|(name, text)| (name, text.into())).collect()
     }
 
-    pub fn install(&self, scratch: &Scratch) -> Result<()> {
-        self.data.iter().try_for_each(|(name, bytes)| scratch.write(name, bytes))?;
-        scratch.write(MAIN_FILE, &self.text)
+    /// As a tool is given them, with the Verilog in [`MAIN_FILE`].
+    pub fn files(&self) -> Files {
+        self.data.clone().into_iter().chain([(MAIN_FILE.into(), self.text.clone().into())]).collect()
     }
 
     /// What a tool said, with the user's name for the file.

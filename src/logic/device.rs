@@ -1,8 +1,7 @@
 //! Whatever answers vectors.
 
+use super::{Response, Simulator, Vectors};
 use crate::base::Result;
-use crate::logic::{Response, Simulator, Vectors};
-use crate::tools::verilator::Simulation;
 
 /// A Verilated model, a graph, a ROM image, a board or a shell behind a UART.
 pub trait Device {
@@ -17,17 +16,6 @@ pub trait Device {
 impl Device for Simulator<'_> {
     fn run(&mut self, inputs: &Vectors) -> Result<Response> {
         Ok(Self::run(self, inputs))
-    }
-
-    fn restart(&mut self) -> Result<()> {
-        Self::restart(self);
-        Ok(())
-    }
-}
-
-impl Device for Simulation {
-    fn run(&mut self, inputs: &Vectors) -> Result<Response> {
-        Self::run(self, inputs)
     }
 
     fn restart(&mut self) -> Result<()> {

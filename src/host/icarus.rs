@@ -1,16 +1,13 @@
 //! Verilog as Icarus Verilog runs it, with x and z.
 
-use std::fs::File;
 use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::Scratch;
-use super::process::time_limit;
-use super::program::{IVERILOG, Program, ToolError, VVP};
+use super::programs::{IVERILOG, Job, ToolError, VVP};
 use super::source::MAIN_FILE;
-use super::verilator::{Model, WRAPPER};
-use crate::base::{Error, Result};
+use super::{Host, Model, WRAPPER, Workspace};
+use crate::base::Result;
 use crate::logic::{Response, Vectors, bits};
 
 const USUAL_LIMIT: Duration = Duration::from_secs(60);
@@ -19,29 +16,30 @@ const MARK: &str = "ludogate-answer ";
 
 /// What a model answers to some inputs from power-up: the values, and then whether each is x or z. `None` if Icarus is
 /// not installed, or does not accept the Verilog.
-pub fn run(model: &Model, inputs: &Vectors) -> Result<Option<Response>> {
-    let (Some(compiler), Some(runner)) = (IVERILOG.find_if_installed()?, VVP.find_if_installed()?) else {
+pub fn run(host: &dyn Host, model: &Model, inputs: &Vectors) -> Result<Option<Response>> {
+    let (Some(compiler), Some(runner)) = (host.find_if_installed(IVERILOG)?, host.find_if_installed(VVP)?)
+    else {
         return Ok(None);
     };
-    let scratch = Scratch::new()?;
-    model.wrapped().install(&scratch)?;
-    scratch.write("bench.v", testbench(model, inputs))?;
-    scratch.write(
+    let mut work = Workspace { host, files: model.wrapped().files() };
+    work.write("bench.v", testbench(model, inputs));
+    work.write(
         "vectors.hex",
         inputs.iter().map(|vector| bits::hex(vector, inputs.width().max(1)) + "\n").join(""),
-    )?;
-    let compile = |standard: &str| {
+    );
+    let mut compile = |standard: &str| {
         let options = [standard, "-s", "ludogate_bench", "-o", "bench.vvp", MAIN_FILE, "bench.v"];
-        compiler.attempt(scratch.path(), options).map(|run| run.succeeded)
+        work.attempt(&compiler.job(options)).map(|run| run.succeeded)
     };
     if !compile("-g2012")? && !compile("-g2005")? {
         return Ok(None);
     }
-    let path = scratch.path().join("answers.txt");
-    let file = File::create(&path).map_err(Error::writing(&path))?;
-    let runner = Program { limit: time_limit(USUAL_LIMIT), ..runner };
-    runner.execute(scratch.path(), ["-n", "bench.vvp"], Some(file))?;
-    let printed = scratch.read_text("answers.txt")?;
+    work.attempt(&Job {
+        stdout: Some("answers.txt"),
+        usual_limit: USUAL_LIMIT,
+        ..runner.job(["-n", "bench.vvp"])
+    })?;
+    let printed = work.read_text("answers.txt")?;
     let width = model.interface.output_bits();
     let answers = printed.lines().filter_map(|line| line.split_once(MARK)).map(|(_, digits)| {
         let rail = |levels: &'static [u8]| digits.bytes().rev().map(move |digit| levels.contains(&digit));

@@ -11,9 +11,9 @@ use crate::base::Result;
 use crate::electronics::gates::gate_types;
 use crate::electronics::logic_chips::{Gate, Operator};
 use crate::formats::{aiger, verilog};
+use crate::host::programs::{Program, ToolError, YOSYS, YOSYS_ABC};
+use crate::host::{Host, Workspace};
 use crate::logic::{Circuit, Graph, Interface, Literal, Lut, Port};
-use crate::tools::Scratch;
-use crate::tools::program::{Program, ToolError, YOSYS, YOSYS_ABC};
 
 /// ABC's scripts for the least area. Which is best depends on the circuit, so several are tried.
 const QUICK: [&str; 2] = ["strash; dch; amap -m", "strash; &get -n; &dch; &nf -R 10000; &put"];
@@ -27,13 +27,13 @@ const SMALL: usize = 600;
 pub const CHIP_AREA: usize = 12;
 
 /// Roughly how many chips a graph's logic takes. This is seconds' work where [`to_gates`] takes minutes.
-pub fn estimate_chips(graph: &Graph) -> Result<usize> {
-    let scratch = Scratch::new()?;
-    scratch.write("design.aig", aiger::write(graph, &[]))?;
-    scratch.write("gates.genlib", library())?;
-    let abc = YOSYS_ABC.find()?;
+pub fn estimate_chips(host: &dyn Host, graph: &Graph) -> Result<usize> {
+    let mut work = Workspace::new(host);
+    work.write("design.aig", aiger::write(graph, &[]));
+    work.write("gates.genlib", library());
+    let abc = host.find(YOSYS_ABC)?;
     let script = "read_library gates.genlib; read design.aig; balance; rewrite; amap -m; print_stats";
-    let log = abc.run(scratch.path(), ["-c", script])?;
+    let log = work.run(&abc, ["-c", script])?;
     let area = log
         .split_once("area =")
         .and_then(|(_, rest)| rest.trim_start().split('.').next()?.parse::<usize>().ok());
@@ -41,37 +41,37 @@ pub fn estimate_chips(graph: &Graph) -> Result<usize> {
 }
 
 /// A clockless circuit as a graph of LUTs, each of which is one of our gates, with its area.
-pub fn to_gates(circuit: &Circuit) -> Result<(Graph, usize)> {
-    let yosys = YOSYS.find()?;
-    let scratch = Scratch::new()?;
-    scratch.write("design.v", verilog::file([circuit])?)?;
-    scratch.write("gates.genlib", library())?;
-    scratch.write("luts.v", as_luts())?;
+pub fn to_gates(host: &dyn Host, circuit: &Circuit) -> Result<(Graph, usize)> {
+    let yosys = host.find(YOSYS)?;
+    let mut work = Workspace::new(host);
+    work.write("design.v", verilog::file([circuit])?);
+    work.write("gates.genlib", library());
+    work.write("luts.v", as_luts());
     let top = circuit.name();
     let flatten = format!(
         "read_verilog design.v; {FORGET_KEEPING}; synth -flatten -noabc -nofsm -top {top}; delete t:$scopeinfo; \
          write_rtlil flat.il"
     );
-    yosys.run(scratch.path(), ["-q", "-p", &flatten])?;
+    work.run(&yosys, ["-q", "-p", &flatten])?;
     let mut mappings: Vec<Graph> =
-        QUICK.par_iter().map(|script| map(&yosys, &scratch, circuit, script)).collect::<Result<_>>()?;
+        QUICK.par_iter().map(|script| map(&yosys, work.clone(), circuit, script)).collect::<Result<_>>()?;
     if mappings[0].nodes().len() <= SMALL {
         // They give up on some circuits, which costs only a chip or two.
-        mappings.par_extend(THOROUGH.par_iter().flat_map(|script| map(&yosys, &scratch, circuit, script)));
+        mappings
+            .par_extend(THOROUGH.par_iter().flat_map(|script| map(&yosys, work.clone(), circuit, script)));
     }
     let best = mappings.into_iter().map(|graph| (area(&graph), graph)).min_by_key(|(area, _)| *area);
     Ok(best.map(|(area, graph)| (graph, area)).unwrap_or_default())
 }
 
-fn map(yosys: &Program, scratch: &Scratch, circuit: &Circuit, script: &str) -> Result<Graph> {
-    let output = format!("{}.json", crate::tools::sha256(script.as_bytes()));
+fn map(yosys: &Program, mut work: Workspace, circuit: &Circuit, script: &str) -> Result<Graph> {
     let script = script.replace("; ", ";").replace(' ', ",");
     let commands = format!(
         "read_rtlil flat.il; abc -genlib gates.genlib -script +{script}; techmap -map luts.v; setundef -zero; \
-         opt_clean -purge; write_json {output}"
+         opt_clean -purge; write_json mapped.json"
     );
-    yosys.run(scratch.path(), ["-q", "-p", &commands])?;
-    let graph = import(&Module::parse(&scratch.read(&output)?)?, circuit.interface());
+    work.run(yosys, ["-q", "-p", &commands])?;
+    let graph = import(&Module::parse(work.read("mapped.json")?)?, circuit.interface());
     Ok(graph.ok_or_else(|| ToolError::BadOutput { tool: YOSYS, cause: "it is not all gates".into() })?)
 }
 

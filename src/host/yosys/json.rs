@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::base::Result;
-use crate::tools::program::{ToolError, YOSYS};
+use crate::host::programs::{ToolError, YOSYS};
 
 /// One end of a connection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

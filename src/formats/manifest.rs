@@ -1,15 +1,14 @@
 //! `manifest.json`: what an output folder holds, and how it was made.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::files::{parse_file, read_text};
-use super::sha256;
+use super::Files;
+use crate::base::text::{decode, sha256};
 use crate::base::{Edition, Result, invalid, require};
 
 pub const MANIFEST: &str = "manifest.json";
@@ -55,22 +54,9 @@ pub struct Part {
     pub files: Checksums,
 }
 
-/// What has become of the user's files since a folder was written.
-#[derive(Default)]
-pub struct Drift {
-    pub changed: Vec<PathBuf>,
-    pub missing: Vec<PathBuf>,
-}
-
-/// `None` for anything but a readable, ordinary file.
-pub fn checksum(path: &Path) -> Option<String> {
-    fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file)?;
-    fs::read(path).ok().map(|bytes| sha256(&bytes))
-}
-
-/// It is the same however the file's lines end.
-fn text_checksum(path: &Path) -> Option<String> {
-    read_text(path.is_file().then_some(path)?).ok().map(|text| sha256(text.as_bytes()))
+/// The checksum of a user's own file, which is the same however its lines end.
+pub fn text_checksum(bytes: &[u8]) -> String {
+    sha256(decode(bytes).as_bytes())
 }
 
 /// A manifest of format 1 as one of format 2 that means the same.
@@ -106,13 +92,7 @@ impl Manifest {
         }
     }
 
-    pub fn read(folder: &Path) -> Result<Self> {
-        let path = folder.join(MANIFEST);
-        require!(path.exists(), "{} has no {MANIFEST}; name a folder that ludogate wrote", folder.display());
-        parse_file(&path, Self::parse)
-    }
-
-    fn parse(text: &str) -> Result<Self> {
+    pub fn parse(text: &str) -> Result<Self> {
         let foreign = |cause| invalid!("not a manifest of ludogate's ({cause}); use another folder");
         let value: Value = serde_json::from_str(text).map_err(foreign)?;
         let format = value["format"].as_u64().unwrap_or(FORMAT);
@@ -140,59 +120,19 @@ impl Manifest {
         serde_json::to_string_pretty(&sealed).expect("a manifest can be written") + "\n"
     }
 
+    /// Notes the checksums of the files that it goes with.
+    pub fn list(&mut self, files: &Files) {
+        self.files = files.par_iter().map(|(name, bytes)| (name.clone(), sha256(bytes))).collect();
+    }
+
     /// Its own files, and then those of earlier commands.
     pub fn parts(&self) -> Vec<Part> {
         let own = Part { design: self.design.clone(), verb: self.verb.clone(), files: self.files.clone() };
         std::iter::once(own).chain(self.earlier.clone()).collect()
     }
 
-    /// The files that are missing, or no longer as they were written. The manifest may be one of them.
-    pub fn changed(&self, folder: &Path) -> Vec<String> {
-        let changed =
-            self.files.par_iter().filter(|(name, sum)| checksum(&folder.join(name)).as_ref() != Some(sum));
-        let is_edited =
-            (self.format == FORMAT || self.checksum.is_some()) && self.checksum != Some(self.own_checksum());
-        changed.map(|(name, _)| name.clone()).chain(is_edited.then(|| MANIFEST.into())).collect()
-    }
-
-    /// Notes the files at `paths` as those that a folder is made from. A copy in another of our folders stands for what
-    /// that one was made from.
-    pub fn note_origins(&mut self, folder: &Path, paths: &[PathBuf]) {
-        let Ok(folder) = folder.canonicalize() else { return };
-        for path in paths.iter().filter_map(|path| path.canonicalize().ok()) {
-            let home = path.parent().unwrap_or(&path);
-            let is_copy = |other: &Self| {
-                other
-                    .files
-                    .iter()
-                    .any(|(name, sum)| home.join(name) == path && checksum(&path).as_ref() == Some(sum))
-                    && path.to_string_lossy().contains(".source")
-            };
-            let origins = match Self::read(home).ok().filter(is_copy) {
-                Some(other) => other
-                    .origins
-                    .into_iter()
-                    .filter_map(|(from, sum)| Some((home.join(from).canonicalize().ok()?, sum)))
-                    .collect(),
-                None => Vec::from_iter(text_checksum(&path).map(|sum| (path.clone(), sum))),
-            };
-            let relative = origins
-                .into_iter()
-                .filter_map(|(path, sum)| Some((pathdiff::diff_paths(path, &folder)?, sum)));
-            self.origins.extend(relative.map(|(path, sum)| (path.to_string_lossy().into(), sum)));
-        }
-    }
-
-    pub fn drift(&self, folder: &Path) -> Drift {
-        let mut drift = Drift::default();
-        for (origin, sum) in &self.origins {
-            let path = folder.join(origin);
-            match text_checksum(&path) {
-                None => drift.missing.push(Path::new(origin).file_name().unwrap_or_default().into()),
-                Some(now) if now != *sum => drift.changed.push(path.canonicalize().unwrap_or(path)),
-                Some(_) => {}
-            }
-        }
-        drift
+    /// Whether the manifest itself is no longer as it was written. Format 1 cannot tell.
+    pub fn is_edited(&self) -> bool {
+        (self.format == FORMAT || self.checksum.is_some()) && self.checksum != Some(self.own_checksum())
     }
 }
