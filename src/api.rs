@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::base::settings::Given;
-use crate::base::{Report, Result, invalid};
+use crate::base::{Report, Result, Silent, invalid};
 use crate::designs::custom::{Function, Judged};
 use crate::designs::game::Rulebook;
 use crate::electronics::Placement;
@@ -139,9 +139,7 @@ impl Design {
 /// # Errors
 /// As for [`Design::from_game`], and if the game has too many positions.
 pub fn solve(title: &str, rules: impl Rules + 'static) -> Result<Report> {
-    let mut report = Report::default();
-    verbs::solve::solve(&Native::default(), &Rulebook::of_rules(title, Arc::new(rules))?, &mut report)?;
-    Ok(report)
+    Ok(Report::of(&Rulebook::of_rules(title, Arc::new(rules))?.value(&Silent)?))
 }
 
 impl std::fmt::Debug for Design {

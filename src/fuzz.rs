@@ -6,8 +6,8 @@ use crate::electronics::checks::check;
 use crate::formats::fabrication::{excellon, gerber};
 use crate::formats::image::Dump;
 use crate::formats::{generators, rle, rules, table, wire_list};
+use crate::shells::Board;
 use crate::solvers::semigroup::Budget;
-use crate::targets::fpga::Board;
 
 const WORDS: [&str; 30] = [
     "",

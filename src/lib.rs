@@ -30,6 +30,7 @@ mod host;
 mod logic;
 mod minimize;
 mod prover;
+mod shells;
 mod solvers;
 mod spec;
 mod targets;
@@ -41,8 +42,8 @@ pub use api::{Design, solve};
 pub use base::{Error, Refusal, Report, Result};
 pub use cli::main;
 pub use logic::{Builder, Circuit, Expr};
-pub use spec::game::{Board, Outcome, Rules, Side};
-pub use targets::fpga::Io;
+pub use shells::Io;
+pub use solvers::game::rules::{Board, Outcome, Rules, Side};
 #[cfg(feature = "rust-hdl")]
 pub use targets::rust_hdl::Block;
 pub use targets::wiring::Style;

@@ -11,4 +11,4 @@ pub use edition::Edition;
 pub use error::{Error, Refusal, Result, Shortage, within};
 pub(crate) use error::{invalid, require};
 pub use progress::{Meter, Progress, Silent};
-pub use report::{Outcome, Remark, Report};
+pub use report::{Conclusion, Outcome, Remark, Report};

@@ -33,6 +33,19 @@ impl Outcome {
     }
 }
 
+/// An outcome as the fields of a result.
+#[derive(Clone, Copy, Serialize)]
+pub struct Conclusion {
+    pub verdict: Outcome,
+    passed: bool,
+}
+
+impl From<Outcome> for Conclusion {
+    fn from(verdict: Outcome) -> Self {
+        Self { verdict, passed: verdict == Outcome::Passed }
+    }
+}
+
 /// Something said beside the result. The command line prints it on standard error.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Remark {
@@ -43,6 +56,22 @@ pub enum Remark {
 }
 
 impl Report {
+    /// The two views of a typed result: its text, and its fields as JSON.
+    pub(crate) fn of(result: &(impl Serialize + fmt::Display)) -> Self {
+        let mut report = Self::of_data(result);
+        report.text = result.to_string();
+        if !report.text.is_empty() && !report.text.ends_with('\n') {
+            report.text.push('\n');
+        }
+        report
+    }
+
+    /// The same for a struct that has no text.
+    pub(crate) fn of_data(data: &impl Serialize) -> Self {
+        let json = serde_json::to_string(data).expect("a result is plain data");
+        Self { facts: serde_json::from_str(&json).expect("a result is a struct"), ..Self::default() }
+    }
+
     /// False if this is the report of a check that failed or stayed undecided.
     pub fn passed(&self) -> bool {
         self.outcome == Outcome::Passed
@@ -66,6 +95,11 @@ impl Report {
     /// The same object, to stand inside another.
     pub(crate) fn facts(&self) -> serde_json::Value {
         serde_json::from_str(&self.json()).expect("what was written as JSON can be read")
+    }
+
+    /// The report of a check that has ended so.
+    pub(crate) fn ending(self, outcome: Outcome) -> Self {
+        Self { outcome, ..self }
     }
 
     pub(crate) fn say(&mut self, line: impl AsRef<str>) -> &mut Self {
@@ -107,6 +141,13 @@ impl Report {
         self.facts.extend(other.facts);
         self.outcome = self.outcome.max(other.outcome);
         self.remark(other.remarks)
+    }
+}
+
+/// Its fields, so that it can stand inside a larger result.
+impl Serialize for Report {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.facts.serialize(serializer)
     }
 }
 

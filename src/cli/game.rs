@@ -11,19 +11,15 @@ use super::options::Parsed;
 use super::play::{Play, play};
 use crate::base::text::grouped;
 use crate::base::{Edition, Report, Result, invalid, require};
-use crate::designs::Design;
 use crate::designs::game::charts::charts;
-use crate::designs::game::{self, Rulebook, Ties};
+use crate::designs::game::spec::playout::Odds;
+use crate::designs::game::{self, Machine, Rulebook, Ties};
 use crate::formats::manifest::Manifest;
-use crate::host::Host;
-use crate::solvers::game::Solution;
-use crate::spec::game::{Board, Move, Outcome, Position, Side};
-use crate::spec::strategy::Worth;
-use crate::targets::{Folder, rom};
+use crate::solvers::game::rules::{Board, Move, Outcome, Position, Side};
+use crate::solvers::game::{Solution, Worth};
+use crate::targets::Folder;
 use crate::tools::Native;
 use crate::verbs::Output;
-use crate::verbs::solve::solve;
-use crate::verify::playout::percent;
 
 const RULES: &str = "The rules: a TOML file, or the name of a built-in game such as hexapawn";
 
@@ -72,7 +68,10 @@ pub struct Advice {
 impl Verbs for Game {
     fn run(self, host: &Native, dialogue: &mut Dialogue, report: &mut Report) -> Result<()> {
         match self {
-            Self::Solve { file } => solve(host, &Rulebook::find(host, &file, Edition::Present)?, report),
+            Self::Solve { file } => {
+                report.append(Report::of(&Rulebook::find(host, &file, Edition::Present)?.value(host)?));
+                Ok(())
+            }
             Self::Move { file, board, ties } => {
                 let rulebook = Rulebook::find(host, &file, Edition::Present)?;
                 let game = &rulebook.game;
@@ -84,26 +83,27 @@ impl Verbs for Game {
                 Ok(())
             }
             Self::Play { options: Parsed(options), how } => {
-                let solution = options.rulebook(host)?.solution(options.ties.policy(), host)?;
-                play(host, solution, &options, how, dialogue, report)
+                let rulebook = options.rulebook(host)?;
+                let solution = rulebook.solution(options.ties.policy(), host)?;
+                play(host, solution, || options.machine(host, &rulebook), how, dialogue, report)
             }
             Self::Charts { options: Parsed(options), output } => {
-                write_charts(host, &options, &options.rulebook(host)?, output.as_deref(), report)
+                let rulebook = options.rulebook(host)?;
+                write_charts(&options.machine(host, &rulebook)?, &rulebook, output.as_deref(), report)
             }
         }
     }
 }
 
 pub fn write_charts(
-    host: &dyn Host,
-    design: &dyn Design,
+    machine: &Machine,
     rulebook: &Rulebook,
     folder: Option<&Path>,
     report: &mut Report,
 ) -> Result<()> {
-    let (files, rows) = charts(&design.unit(host, rom::NEEDS)?, &rulebook.symmetries)?;
+    let (files, rows) = charts(machine, &rulebook.symmetries)?;
     report.say(format!("{} positions.", grouped(rows))).set("rows", rows);
-    let manifest = Manifest::new(design.name(), "charts", json!({}), Value::Null);
+    let manifest = Manifest::new(machine.preset.name, "charts", json!({}), Value::Null);
     Output { folder: Folder::fresh(manifest, files), origins: Vec::new(), place: "charts".into() }
         .save(folder, report)
         .map(drop)
@@ -149,7 +149,9 @@ pub fn advise(solution: &Solution, text: &str, report: &mut Report) -> Result<Ve
     let width = moves.iter().map(|advice| advice.worth.chance.to_string().len()).fold(7, usize::max);
     for Advice { chosen, worth, is_best, .. } in &moves {
         let prospect = match worth.outcome {
-            _ if uses_chance => format!("{:width$} {:>8}", worth.chance.to_string(), percent(worth.chance)),
+            _ if uses_chance => {
+                format!("{:width$} {:>8}", worth.chance.to_string(), Odds(worth.chance).percent())
+            }
             Outcome::Draw => "     ".into(),
             _ => format!("{:<5}", worth.plies + 1),
         };

@@ -10,9 +10,9 @@ use strum::{EnumMessage, VariantArray};
 use crate::base::Result;
 use crate::base::settings::{Choice, Given, Setting, Settings};
 use crate::designs::game::Ties;
+use crate::designs::game::spec::Cover;
 use crate::formats::table::Unlisted;
 use crate::solvers::cellular::Edge;
-use crate::spec::strategy::Cover;
 use crate::{Io, Style};
 
 pub const FILE: &str = "file";

@@ -4,17 +4,16 @@ use itertools::Itertools;
 
 use super::dialogue::{Dialogue, Match, Starter};
 use crate::base::{Error, Report, Result, invalid, within};
-use crate::designs::Design;
+use crate::designs::game::Machine;
+use crate::designs::game::spec::Strategy;
+use crate::designs::game::spec::coding::Signal;
 use crate::formats::verilog;
 use crate::host::source::Source;
 use crate::host::{Host, Model};
 use crate::logic::{Device, Vectors, bits};
 use crate::solvers::game::Solution;
-use crate::spec::Strategy;
-use crate::spec::coding::Signal;
-use crate::spec::game::{Move, Outcome, Position, Side};
-use crate::targets::{Needs, Unit};
-use crate::verify::Fault;
+use crate::solvers::game::rules::{Move, Outcome, Position, Side};
+use crate::targets::Needs;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -30,11 +29,11 @@ pub struct Play {
     simulate: bool,
 }
 
-/// `design` makes the circuit of the `solution`.
+/// `machine` gives that of the `solution`, which is needed only for `--simulate`.
 pub fn play(
     host: &dyn Host,
     solution: Solution,
-    design: &dyn Design,
+    machine: impl FnOnce() -> Result<Machine>,
     how: Play,
     dialogue: &mut Dialogue,
     report: &mut Report,
@@ -42,7 +41,7 @@ pub fn play(
     let positions = 1..=solution.openings().len();
     let wheel =
         within("--wheel", how.wheel.unwrap_or_else(|| fastrand::usize(positions.clone())), positions)?;
-    let circuit = how.simulate.then(|| Simulated::new(host, &design.unit(host, Needs::NONE)?)).transpose()?;
+    let circuit = how.simulate.then(|| Simulated::new(host, &machine()?)).transpose()?;
     let game = &solution.game;
     let position = game.opening(if how.first == Starter::Human { Side::Human } else { Side::Machine });
     dialogue.say(format!("You are X. The squares are:\n{}\n", game.lay_out(|cell| cell.to_string())));
@@ -57,12 +56,11 @@ struct Simulated {
 }
 
 impl Simulated {
-    fn new(host: &dyn Host, unit: &Unit) -> Result<Self> {
-        let source = Source::new(format!("{}.v", unit.name).as_ref(), verilog::file([&unit.circuit])?);
-        let strategy =
-            unit.spec.strategy().cloned().ok_or_else(|| invalid!("{} is no board game", unit.name))?;
+    fn new(host: &dyn Host, machine: &Machine) -> Result<Self> {
+        let (circuit, strategy) = machine.circuit(Needs::NONE)?;
+        let source = Source::new(format!("{}.v", circuit.name()).as_ref(), verilog::file([&circuit])?);
         Ok(Self {
-            simulation: host.simulate(&Model::new(source, unit.circuit.name(), &unit.spec.interface))?,
+            simulation: host.simulate(&Model::new(source, circuit.name(), circuit.interface()))?,
             strategy,
         })
     }
@@ -128,8 +126,12 @@ impl Match for Table {
                 return Ok(Some("Your move"));
             }
             let chosen = self.reply()?.and_then(|chosen| self.make(chosen));
-            let chosen = chosen
-                .ok_or_else(|| Error::from(Fault::NoMove { board: self.solution.game.spell(board) }))?;
+            let chosen = chosen.ok_or_else(|| {
+                Error::Fault(format!(
+                    "The circuit gives no legal move on {}.",
+                    self.solution.game.spell(board)
+                ))
+            })?;
             dialogue.say(format!("The machine plays {chosen}."));
         }
         Ok(None)

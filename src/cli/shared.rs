@@ -234,5 +234,7 @@ fn run_verify(host: &dyn Host, design: &Kind, matches: &ArgMatches, report: &mut
 
 fn run_audit(host: &dyn Host, design: &Kind, matches: &ArgMatches, report: &mut Report) -> Result<()> {
     let Audit { dump, index, placement } = parse(matches)?;
-    audit(host, &*(design.open)(&design_options(design, matches)?)?, &dump, index, &placement.0, report)
+    let audit = audit(host, &*(design.open)(&design_options(design, matches)?)?, &dump, index, &placement.0)?;
+    report.append(Report::of(&audit).ending(audit.shown.conclusion.verdict));
+    Ok(())
 }

@@ -9,7 +9,7 @@ use crate::base::{Report, Result};
 use crate::electronics::CHIPS;
 use crate::electronics::logic_chips::{LogicChip, TYPES};
 use crate::host::programs::TOOLS;
-use crate::targets::fpga::Board;
+use crate::shells::Board;
 use crate::tools::{Native, cache};
 
 #[derive(clap::Subcommand)]

@@ -11,9 +11,9 @@ use super::game::{advise, write_charts};
 use super::options::Parsed;
 use super::play::{Play, play};
 use crate::base::{Report, Result};
-use crate::designs::tictactoe;
+use crate::designs::game::spec::Cover;
+use crate::designs::game::tictactoe;
 use crate::minimize::{Cost, Request};
-use crate::spec::strategy::Cover;
 use crate::tools::Native;
 
 #[derive(clap::Subcommand)]
@@ -64,11 +64,10 @@ impl Verbs for TicTacToe {
                 Ok(())
             }
             Self::Play { how, options } => {
-                play(host, tictactoe::solution()?, &options.0, how, dialogue, report)
+                play(host, tictactoe::solution()?, || options.0.machine(), how, dialogue, report)
             }
             Self::Charts { output } => write_charts(
-                host,
-                &tictactoe::Options::default(),
+                &tictactoe::Options::default().machine()?,
                 &tictactoe::rulebook()?,
                 output.as_deref(),
                 report,
@@ -76,7 +75,7 @@ impl Verbs for TicTacToe {
             Self::Derive { cover, seed, steps, chips } => {
                 let cost = if chips { Cost::Chips } else { Cost::Lut4 };
                 let request = Request { cost, steps: u64::from(steps) * 10_000, seed, keeps_best: true };
-                report.say(tictactoe::derive::derive(host, cover, request)?.trim_end());
+                report.say(tictactoe::gates::derive(host, cover, request)?.trim_end());
                 Ok(())
             }
         }

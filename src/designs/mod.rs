@@ -7,7 +7,7 @@ pub mod game;
 pub mod larsson;
 pub mod table;
 pub mod tetris;
-pub mod tictactoe;
+
 pub mod verilog;
 
 use std::path::Path;
@@ -27,6 +27,11 @@ pub trait Design: Send + Sync {
 
     /// Its circuit and specification, in the shape that a target needs.
     fn unit(&self, host: &dyn Host, needs: Needs) -> Result<Unit>;
+
+    /// Whether its board in the minimal style has another ROM than `rom` writes, which `audit` must know too.
+    fn has_minimal_rom(&self) -> bool {
+        false
+    }
 }
 
 /// A design of the command line.
@@ -43,7 +48,7 @@ pub struct Kind {
 }
 
 pub const DESIGNS: &[Kind] = &[
-    kind::<tictactoe::Options>("tictactoe", "The clockless, unbeatable tic-tac-toe machine"),
+    kind::<game::tictactoe::Options>("tictactoe", "The clockless, unbeatable tic-tac-toe machine"),
     kind::<game::Options>("game", "Any small board game, from its rules to a perfect clockless player"),
     kind::<cellular::Options>("ca", "One-dimensional cellular automata").clocked(),
     kind::<larsson::Takeaway>("takeaway", "Larsson's take-away game of tokens and matches"),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::column::{self, Block, Column, Wish};
-use crate::spec::{Answer, Answers};
+use crate::spec::{Answer, Answers, Steering};
 
 /// The inputs that matter, with what may be answered to each. Any other input may get any answer.
 pub struct Problem {
@@ -16,14 +16,6 @@ pub struct Problem {
     pub rows: Vec<u64>,
     pub answers: Answers,
     pub steering: Option<Steering>,
-}
-
-/// In a game, a row matters only if the network's own answers lead to it.
-#[derive(Clone)]
-pub struct Steering {
-    pub first_rows: Vec<u32>,
-    /// By row and by answer: the rows that may come next.
-    pub next_rows: Vec<Vec<Vec<u32>>>,
 }
 
 /// Some of a problem's rows, as columns.

@@ -4,21 +4,20 @@
 //! the minimiser and the testbench all read the same one.
 
 mod answer;
-pub mod coding;
-pub mod game;
+mod interaction;
 mod predicate;
 mod reference;
-pub mod strategy;
 mod table;
 
 use std::sync::Arc;
 
 pub use answer::{Answer, Answers, Pattern, Trial, WrongAnswer};
+pub use interaction::{Domain, Exploration, Interaction, Listing, Steering, Subject};
 pub use predicate::{Predicate, accepts};
 pub use reference::Reference;
-pub use strategy::Strategy;
 pub use table::TruthTable;
 
+use crate::base::Report;
 use crate::logic::{Graph, Interface, Names, Port, Vectors};
 
 #[derive(Clone)]
@@ -32,8 +31,8 @@ pub struct Spec {
 pub enum Behaviour {
     /// One row for each input, with don't-cares.
     Table(Arc<TruthTable>),
-    /// Perfect play of a board game: any best move will do.
-    Strategy(Arc<Strategy>),
+    /// Which inputs matter depends on the circuit's own answers, as the boards of a game do.
+    Interaction(Arc<dyn Interaction>),
     /// Allowed answers that are too many to list, and are worked out when asked for.
     Relation(Arc<dyn Relation>),
     /// A model to equal, with or without a clock.
@@ -75,15 +74,7 @@ pub struct Stimulus {
     /// For a clocked circuit, each batch starts with a reset.
     pub batches: Vec<Vectors>,
     /// What they reach, if that is worth saying.
-    pub reach: Option<Reach>,
-}
-
-/// A claim about a stimulus, for the report.
-pub struct Reach {
-    pub sentence: String,
-    /// The claim's key in the JSON.
-    pub key: &'static str,
-    pub complete: bool,
+    pub reach: Option<Report>,
 }
 
 impl Spec {
@@ -123,20 +114,28 @@ impl Spec {
         if let Behaviour::Reference(reference) = &self.behaviour { Some(reference) } else { None }
     }
 
-    /// The specification as lists of allowed answers, if it has that form.
+    /// The whole specification as lists of allowed answers, if it has that form.
     pub fn relation(&self) -> Option<&dyn Relation> {
         match &self.behaviour {
             Behaviour::Table(table) => Some(&**table),
-            Behaviour::Strategy(strategy) => Some(&**strategy),
             Behaviour::Relation(relation) => Some(&**relation),
+            Behaviour::Interaction(interaction) => match interaction.domain() {
+                Domain::Everywhere(relation) => Some(relation),
+                Domain::Reached { .. } => None,
+            },
             Behaviour::Reference(_) | Behaviour::Predicate(_) => None,
         }
     }
 
-    pub fn strategy(&self) -> Option<&Strategy> {
-        match &self.behaviour {
-            Behaviour::Strategy(strategy) => Some(strategy),
-            _ => None,
+    /// The lists that every input is held to. An interaction may ask more of the inputs that it reaches.
+    pub fn at_every_input(&self) -> Option<&dyn Relation> {
+        match self.interaction().map(Interaction::domain) {
+            Some(Domain::Reached { elsewhere }) => elsewhere,
+            _ => self.relation(),
         }
+    }
+
+    pub fn interaction(&self) -> Option<&dyn Interaction> {
+        if let Behaviour::Interaction(interaction) = &self.behaviour { Some(&**interaction) } else { None }
     }
 }

@@ -19,7 +19,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use folder::Folder;
-pub use unit::{Fabric, Needs, Ports, Sources, Throughput, Unit};
+pub use unit::{Advice, Fabric, Needs, Origin, Ports, Sources, Throughput, Unit};
 
 use crate::base::settings::Settings;
 use crate::base::{Report, Result};

@@ -8,13 +8,10 @@ use crate::base::settings::{Setting, Settings};
 use crate::base::{Report, Result, require};
 use crate::electronics::Netlist;
 use crate::electronics::drawing::millimetres;
-use crate::electronics::panels::Sensing;
-use crate::electronics::pcb::{Artwork, Meaning};
+use crate::electronics::pcb::Artwork;
 use crate::formats::kicad::{self, Project};
 use crate::formats::{fabrication, svg};
 use crate::host::Host;
-use crate::logic::Port;
-use crate::spec::coding::STATUS_LEGENDS;
 use crate::verify::copper::{self, Sites};
 use crate::verify::{Dut, Fault};
 
@@ -58,11 +55,13 @@ impl Target for Pcb {
     }
 
     fn make(&self, host: &dyn Host, unit: &Unit, report: &mut Report) -> Result<Made<Record>> {
-        let plan = self.with_usual_panel(unit).plan(host, unit, report)?;
+        let panel = unit.panel();
+        let sensing = self.wiring.panel.or(self.wiring.from.is_none().then(|| panel.printed_sensing()));
+        let plan = Wiring { panel: sensing, ..self.wiring.clone() }.plan(host, unit, report)?;
         let netlist = plan.board.netlist.without_loose_ends();
         require_numbered(&netlist)?;
-        let title = wiring::title(unit);
-        let artwork = Artwork::lay_out(&title, &netlist, &plan.board.panel, &meaning(unit), host)?;
+        let title = panel.title();
+        let artwork = Artwork::lay_out(title, &netlist, &plan.board.panel, &panel.legends(), host)?;
         let zip = fabrication::zip(&unit.name, &netlist, &artwork);
         let sites = sites(&netlist, &artwork);
         copper::circuit(fabrication::read(&zip)?, &sites, &netlist, SCREW_HOLES)?;
@@ -72,14 +71,14 @@ impl Target for Pcb {
         files.extend(
             Project {
                 name: &unit.name,
-                title: &title,
+                title: title,
                 netlist: &netlist,
                 schematic: &schematic,
                 artwork: &artwork,
             }
             .files(),
         );
-        files.insert("board.svg".into(), svg::board(&title, &netlist, &artwork)?.into());
+        files.insert("board.svg".into(), svg::board(title, &netlist, &artwork)?.into());
         files.insert(zip_name(&unit.name), zip);
         let [width, height] = [artwork.size.x, artwork.size.y].map(millimetres);
         let vias = artwork.vias.len();
@@ -154,14 +153,6 @@ impl Target for Pcb {
     }
 }
 
-impl Pcb {
-    /// On a printed board, a game's pieces come in on switches unless something else is asked for.
-    fn with_usual_panel(&self, unit: &Unit) -> Wiring {
-        let usual = unit.spec.strategy().filter(|_| self.wiring.from.is_none()).map(|_| Sensing::Switches);
-        Wiring { panel: self.wiring.panel.or(usual), ..self.wiring.clone() }
-    }
-}
-
 fn zip_name(design: &str) -> String {
     format!("{design}-gerbers.zip")
 }
@@ -180,15 +171,6 @@ fn require_numbered(netlist: &Netlist) -> Result<()> {
         );
     }
     Ok(())
-}
-
-fn meaning(unit: &Unit) -> Meaning<'_> {
-    match unit.spec.strategy() {
-        Some(strategy) => {
-            Meaning { strategy: Some(strategy), legends: STATUS_LEGENDS.map(String::from).into() }
-        }
-        None => Meaning { strategy: None, legends: Port::labels(&unit.spec.interface.outputs) },
-    }
 }
 
 fn sites(netlist: &Netlist, artwork: &Artwork) -> Sites {

@@ -1,10 +1,12 @@
 //! Where each of a design's signals has landed.
 
+use std::fmt;
+
 use itertools::Itertools;
 use serde::Serialize;
 
 use super::Unit;
-use crate::base::Report;
+use crate::base::Remark;
 use crate::base::text::readable;
 use crate::electronics::{Board, Chip, Kind, Layout};
 use crate::formats::image;
@@ -22,105 +24,128 @@ struct Landing {
     pin: usize,
 }
 
-/// Reports the pins of bare ROMs.
-pub fn describe_rom_pins(unit: &Unit, layout: &Layout, report: &mut Report) {
-    let interface = &unit.spec.interface;
-    let stems = image::stems(&unit.name, layout.chip.count_for(interface.output_bits()));
-    let width = layout.chip.data_bits();
-    let land = |name: String, chip: String, line: String| Landing {
-        name,
-        chip,
-        pin: layout.chip.pin_number(&line),
-        line,
-    };
-    let shared = if let [stem] = &stems[..] { format!("{stem}.bin") } else { "every chip".into() };
-    let inputs = Port::labels(&interface.inputs).into_iter().zip(&layout.address_lines);
-    let inputs = inputs.map(|(name, line)| land(name, shared.clone(), format!("A{line}"))).collect_vec();
-    let outputs = Port::labels(&interface.outputs).into_iter().enumerate();
-    let outputs = outputs
-        .map(|(place, name)| {
-            let line = place % width / 8 * 8 + layout.data_lines[place % 8];
-            land(name, format!("{}.bin", stems[place / width]), format!("D{line}"))
-        })
-        .collect_vec();
-    report.say(format!(
-        "Layout: {}; {}.",
-        by_port(&interface.inputs, &inputs),
-        by_port(&interface.outputs, &outputs)
-    ));
-    describe(unit, &inputs.into_iter().chain(outputs).collect_vec(), report);
+#[derive(Serialize)]
+pub struct Pinout {
+    pins: Vec<Landing>,
+    /// The lines that each port or each chip has.
+    #[serde(skip)]
+    overview: String,
+    /// Whether the text lists every pin too.
+    #[serde(skip)]
+    is_listed: bool,
 }
 
-/// Reports the pins of the ROMs over which a table is spread.
-pub fn describe_spread_pins(unit: &Unit, chip: &Chip, tables: &[Lines], report: &mut Report) {
-    let interface = &unit.spec.interface;
-    let mut stems = image::stems(&unit.name, tables.iter().map(|table| table.chips(chip)).sum()).into_iter();
-    let mut names = Port::labels(&interface.inputs);
-    let mut landings = Vec::new();
-    report.say("The table is spread over several ROMs, and wiring draws their board. From A0 and D0 up:");
-    for (number, table) in (1..).zip(tables) {
-        let cases = (0..table.data_bits).map(|bit| format!("CASE{number}_{bit}")).collect();
-        let outputs = if number < tables.len() { cases } else { Port::labels(&interface.outputs) };
-        let address = table.address.iter().map(|&line| names[line].clone()).collect_vec();
-        let (within, bank_lines) = address.split_at(address.len().min(chip.address_bits()));
-        for ((bank, data), stem) in
-            itertools::iproduct!(0..table.banks(chip), outputs.chunks(chip.data_bits())).zip(&mut stems)
-        {
-            let levels = bank_lines
-                .iter()
-                .enumerate()
-                .map(|(place, name)| format!(", enabled by {name}={}", bank >> place & 1));
-            report.say(format!(
-                "  {stem}.bin reads {} and gives {}{}.",
-                within.join(" "),
-                data.join(" "),
-                levels.format("")
-            ));
-            for (bus, signals) in [('A', within), ('D', data)] {
-                landings.extend(signals.iter().enumerate().map(|(place, name)| {
-                    let line = format!("{bus}{place}");
-                    Landing {
-                        name: name.clone(),
-                        chip: format!("{stem}.bin"),
-                        pin: chip.pin_number(&line),
-                        line,
-                    }
-                }));
-            }
+impl fmt::Display for Pinout {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.overview)?;
+        let width = self.pins.iter().map(|landing| landing.name.chars().count()).max().unwrap_or(0);
+        for Landing { name, chip, line, pin } in self.pins.iter().filter(|_| self.is_listed) {
+            writeln!(out, "  {:width$}  {chip}, {line} (pin {pin})", readable(name))?;
         }
-        names.extend(outputs);
+        Ok(())
     }
-    describe(unit, &landings, report);
 }
 
-/// Reports the pins of a board's ROMs and headers.
-pub fn describe_board_pins(unit: &Unit, board: &Board, report: &mut Report) {
-    let parts = board
-        .netlist
-        .pins()
-        .filter(|(part, _)| matches!(part.kind, Kind::Rom(_)) || part.kind.is_signal_header());
-    let landings = parts.filter_map(|(part, pin)| {
-        let line = if part.kind.is_chip() { pin.name.clone() } else { part.kind.to_string() };
-        Some(Landing {
-            name: board.signal(pin.net?)?.into(),
-            chip: part.reference.clone(),
+impl Pinout {
+    fn new(unit: &Unit, overview: String, pins: Vec<Landing>) -> Self {
+        Self { pins, overview, is_listed: unit.origin.has_users_names }
+    }
+
+    pub fn remarks(&self) -> Vec<Remark> {
+        let buses = ['A', 'D'].into_iter().filter(|_| self.is_listed);
+        buses.filter_map(|bus| misleading_name(&self.pins, bus)).map(Remark::Note).collect()
+    }
+
+    /// The pins of bare ROMs.
+    pub fn of_roms(unit: &Unit, layout: &Layout) -> Self {
+        let interface = &unit.spec.interface;
+        let stems = image::stems(&unit.name, layout.chip.count_for(interface.output_bits()));
+        let width = layout.chip.data_bits();
+        let land = |name: String, chip: String, line: String| Landing {
+            name,
+            chip,
+            pin: layout.chip.pin_number(&line),
             line,
-            pin: pin.number,
-        })
-    });
-    describe(unit, &landings.collect_vec(), report);
-}
+        };
+        let shared = if let [stem] = &stems[..] { format!("{stem}.bin") } else { "every chip".into() };
+        let inputs = Port::labels(&interface.inputs).into_iter().zip(&layout.address_lines);
+        let inputs = inputs.map(|(name, line)| land(name, shared.clone(), format!("A{line}"))).collect_vec();
+        let outputs = Port::labels(&interface.outputs).into_iter().enumerate();
+        let outputs = outputs
+            .map(|(place, name)| {
+                let line = place % width / 8 * 8 + layout.data_lines[place % 8];
+                land(name, format!("{}.bin", stems[place / width]), format!("D{line}"))
+            })
+            .collect_vec();
+        let overview = format!(
+            "Layout: {}; {}.\n",
+            by_port(&interface.inputs, &inputs),
+            by_port(&interface.outputs, &outputs)
+        );
+        Self::new(unit, overview, inputs.into_iter().chain(outputs).collect())
+    }
 
-fn describe(unit: &Unit, landings: &[Landing], report: &mut Report) {
-    report.set("pins", landings);
-    if unit.is_users() {
-        let width = landings.iter().map(|landing| landing.name.chars().count()).max().unwrap_or(0);
-        for Landing { name, chip, line, pin } in landings {
-            report.say(format!("  {:width$}  {chip}, {line} (pin {pin})", readable(name)));
+    /// The pins of the ROMs over which a table is spread.
+    pub fn of_spread(unit: &Unit, chip: &Chip, tables: &[Lines]) -> Self {
+        let interface = &unit.spec.interface;
+        let mut stems =
+            image::stems(&unit.name, tables.iter().map(|table| table.chips(chip)).sum()).into_iter();
+        let mut names = Port::labels(&interface.inputs);
+        let mut landings = Vec::new();
+        let mut overview = String::from(
+            "The table is spread over several ROMs, and wiring draws their board. From A0 and D0 up:\n",
+        );
+        for (number, table) in (1..).zip(tables) {
+            let cases = (0..table.data_bits).map(|bit| format!("CASE{number}_{bit}")).collect();
+            let outputs = if number < tables.len() { cases } else { Port::labels(&interface.outputs) };
+            let address = table.address.iter().map(|&line| names[line].clone()).collect_vec();
+            let (within, bank_lines) = address.split_at(address.len().min(chip.address_bits()));
+            for ((bank, data), stem) in
+                itertools::iproduct!(0..table.banks(chip), outputs.chunks(chip.data_bits())).zip(&mut stems)
+            {
+                let levels = bank_lines
+                    .iter()
+                    .enumerate()
+                    .map(|(place, name)| format!(", enabled by {name}={}", bank >> place & 1));
+                overview += &format!(
+                    "  {stem}.bin reads {} and gives {}{}.\n",
+                    within.join(" "),
+                    data.join(" "),
+                    levels.format("")
+                );
+                for (bus, signals) in [('A', within), ('D', data)] {
+                    landings.extend(signals.iter().enumerate().map(|(place, name)| {
+                        let line = format!("{bus}{place}");
+                        Landing {
+                            name: name.clone(),
+                            chip: format!("{stem}.bin"),
+                            pin: chip.pin_number(&line),
+                            line,
+                        }
+                    }));
+                }
+            }
+            names.extend(outputs);
         }
-        for bus in ['A', 'D'] {
-            report.remark(misleading_name(landings, bus).map(crate::base::Remark::Note));
-        }
+        Self::new(unit, overview, landings)
+    }
+
+    /// The pins of a board's ROMs and headers.
+    pub fn of_board(unit: &Unit, board: &Board) -> Self {
+        let parts = board
+            .netlist
+            .pins()
+            .filter(|(part, _)| matches!(part.kind, Kind::Rom(_)) || part.kind.is_signal_header());
+        let landings = parts.filter_map(|(part, pin)| {
+            let line = if part.kind.is_chip() { pin.name.clone() } else { part.kind.to_string() };
+            Some(Landing {
+                name: board.signal(pin.net?)?.into(),
+                chip: part.reference.clone(),
+                line,
+                pin: pin.number,
+            })
+        });
+        Self::new(unit, String::new(), landings.collect())
     }
 }
 

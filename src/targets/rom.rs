@@ -5,8 +5,8 @@ use std::path::Path;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::pinout::{describe_rom_pins, describe_spread_pins};
-use super::{Fabric, Folder, Level, Made, Needs, Ports, Target, Unit, spread};
+use super::pinout::Pinout;
+use super::{Folder, Level, Made, Needs, Target, Unit, spread};
 use crate::base::settings::{Setting, Settings};
 use crate::base::text::{grouped, sha256};
 use crate::base::{Report, Result, require};
@@ -14,11 +14,8 @@ use crate::electronics::{Chip, Layout, Placement};
 use crate::formats::image;
 use crate::host::Host;
 use crate::logic::{Device, Graph, Vectors};
-use crate::spec::coding::Face;
 use crate::verify::rom::{Lines, Roms, differing_format, read_images, spread_roms};
 use crate::verify::{Checker, Dut, Form, THOROUGH};
-
-pub const NEEDS: Needs = Needs { fabric: Fabric::Roms, ports: Ports::Address };
 
 #[derive(Serialize, Deserialize)]
 pub struct Record {
@@ -37,14 +34,12 @@ pub struct Images {
     pub images: Vec<Vec<u8>>,
 }
 
-/// A unit's images. A board game that does not fit in the chip is spread over several, as on its board; Holden's own
-/// ROM and all other designs keep their one address.
+/// A unit's images. One that does not fit in the chip is spread over several, as on its board, if its design allows that.
 pub fn images(host: &dyn Host, unit: &Unit, asked: &Placement) -> Result<Images> {
     let asked = with_chip_file(host, asked)?;
     let graph = Graph::of(&unit.circuit);
     let inputs = unit.spec.interface.input_bits();
-    let may_spread = unit.spec.strategy().is_some_and(|strategy| strategy.coding.face == Face::Code);
-    let chip = if may_spread {
+    let chip = if unit.advice.may_spread {
         spread::choose_chip(asked.asked_chip()?, &graph)?
     } else {
         Chip::choose(asked.asked_chip()?, inputs)?
@@ -154,21 +149,18 @@ impl Target for Placement {
     type Record = Record;
 
     fn needs(&self, host: &dyn Host) -> Result<Needs> {
-        Ok(NEEDS)
+        Ok(Needs::ROMS)
     }
 
     fn make(&self, host: &dyn Host, unit: &Unit, report: &mut Report) -> Result<Made<Record>> {
         let Images { record, chip, images } = images(host, unit, self)?;
         Checker::new(&unit.spec, &mut *record.device(unit, &images)?, THOROUGH).run()?;
-        if record.tables.is_empty() {
-            describe_rom_pins(
-                unit,
-                &Layout::new(&record.placement, unit.spec.interface.input_bits())?,
-                report,
-            );
+        let pinout = if record.tables.is_empty() {
+            Pinout::of_roms(unit, &Layout::new(&record.placement, unit.spec.interface.input_bits())?)
         } else {
-            describe_spread_pins(unit, chip, &record.tables, report);
-        }
+            Pinout::of_spread(unit, chip, &record.tables)
+        };
+        report.append(Report::of(&pinout)).remark(pinout.remarks());
         describe(&unit.name, chip, &images, report);
         report.set("roms", images.len());
         Ok(Made::new(image::files(&unit.name, &images), record, format!("rom-{}", chip.name)))
@@ -179,7 +171,7 @@ impl Target for Placement {
     }
 
     fn needed(_record: &Record) -> Needs {
-        NEEDS
+        Needs::ROMS
     }
 
     fn read_back(

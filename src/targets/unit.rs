@@ -1,14 +1,16 @@
 //! Where designs and targets meet: what a target needs, and the unit that a design answers with.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 
-use super::fpga::serial::Shell;
-use super::fpga::video::Screen;
-use crate::base::Report;
+use crate::base::{Error, Report};
 use crate::formats::Files;
 use crate::logic::{Circuit, Graph};
+use crate::shells::Shell;
+use crate::shells::panel::FrontPanel;
 use crate::spec::Spec;
 use crate::verify::Task;
 
@@ -18,24 +20,35 @@ pub struct Unit {
     pub name: String,
     pub circuit: Circuit,
     pub spec: Spec,
-    /// The design's own shell, if a terminal was asked for and it has one.
-    pub shell: Option<Shell>,
-    /// Its picture, if a monitor was asked for and it has one.
-    pub screen: Option<Screen>,
-    /// The input that lets a clocked circuit take a step, if it has one. A step that is not taken must change nothing.
-    pub step_port: Option<String>,
-    /// The design's options with every default filled in, for the manifest.
-    pub options: Value,
+    pub shell: Shell,
+    pub origin: Origin,
+    pub advice: Advice,
+}
+
+/// What a unit was made from, for its manifest and its report.
+#[derive(Default)]
+pub struct Origin {
+    /// The design's options, with every default filled in.
+    pub options: serde_json::Map<String, Value>,
     pub sources: Sources,
     /// What the design adds to the JSON of every verb.
-    pub facts: Vec<(&'static str, Value)>,
+    pub facts: Report,
+    /// Whether the user has named its signals, and will look for those names in a report.
+    pub has_users_names: bool,
+}
+
+/// What a design knows that helps a target. Nothing here changes what the circuit must do.
+#[derive(Default)]
+pub struct Advice {
     /// The way out when it is too large for a chip or a board.
-    pub smaller: &'static str,
-    pub throughput: Option<Throughput>,
-    /// Whether its circuit is only long sums of products, which are no better to read than what the minimiser makes of them.
-    pub is_shapeless: bool,
+    pub smaller: Option<&'static str>,
+    /// Whether its table may be spread over ROMs that read different address lines.
+    pub may_spread: bool,
+    /// Whether its Verilog is only long sums of products, and so reads no worse once it is minimised.
+    pub is_unreadable: bool,
     /// The same behaviour in 74HCT gates, if a long search has been spent on that.
-    pub best_chips: Option<Graph>,
+    pub in_chips: Option<Graph>,
+    pub throughput: Option<Throughput>,
 }
 
 /// The user's own files.
@@ -70,12 +83,11 @@ pub enum Fabric {
 pub enum Ports {
     /// Nothing, so it may have as many as it likes.
     Free,
-    /// Nothing, and only the part that is worth minimising is wanted: of a game, the strategy.
+    /// Nothing, and only the part that is worth minimising is wanted, such as a player's choice of move.
     Core,
     /// The pins of bare ROMs. It has no clock, and its inputs are the address, the first lowest.
     Address,
-    /// A panel of switches and lamps. A game's answer goes to a decoder, or with `turn_logic` to the chips
-    /// that tell whose turn it is.
+    /// A front panel. With `turn_logic`, chips of the panel may do a part of the circuit's work.
     Panel { turn_logic: bool },
     /// An FPGA's header pins.
     Pins { free: usize },
@@ -94,48 +106,51 @@ pub struct Throughput {
     pub widest: Option<usize>,
 }
 
-impl Ports {
-    /// The dots in a line, if it is a monitor.
-    pub fn dots(self) -> Option<usize> {
-        if let Self::Video { dots } = self { Some(dots) } else { None }
-    }
-}
-
 impl Needs {
     /// The circuit as the design itself would have it.
     pub const NONE: Self = Self { fabric: Fabric::Text, ports: Ports::Free };
+    /// Its table on bare ROMs.
+    pub const ROMS: Self = Self { fabric: Fabric::Roms, ports: Ports::Address };
+}
+
+impl Origin {
+    pub fn new(options: &impl Serialize, sources: Sources) -> Self {
+        let Ok(Value::Object(options)) = serde_json::to_value(options) else {
+            unreachable!("options are a plain struct")
+        };
+        Self { options, sources, ..Self::default() }
+    }
 }
 
 impl Unit {
     pub fn new(name: &str, circuit: Circuit, spec: Spec) -> Self {
+        assert_eq!(
+            circuit.interface().output_bits(),
+            spec.interface.output_bits(),
+            "a specification covers every output"
+        );
         Self {
             name: name.into(),
             circuit,
             spec,
-            shell: None,
-            screen: None,
-            step_port: None,
-            options: json!({}),
-            sources: Sources::default(),
-
-            facts: Vec::new(),
-            smaller: "make the design smaller",
-            throughput: None,
-            is_shapeless: false,
-            best_chips: None,
+            shell: Shell::Generic,
+            origin: Origin::default(),
+            advice: Advice::default(),
         }
     }
 
-    /// Passes on what the design has to say.
-    pub fn introduce(&self, report: &mut Report) {
-        for (key, value) in &self.facts {
-            report.set(key, value);
-        }
+    pub fn panel(&self) -> Arc<dyn FrontPanel> {
+        self.shell.panel(&self.circuit, &self.spec)
     }
 
-    /// Whether its signals have names that the user gave them.
-    pub fn is_users(&self) -> bool {
-        !self.sources.copies.is_empty() && self.spec.strategy().is_none()
+    /// The way out when it is too large.
+    pub fn smaller(&self) -> &'static str {
+        self.advice.smaller.unwrap_or("make the design smaller")
+    }
+
+    /// Adds that way out to an error, if the error is about its size.
+    pub fn explain_shortage(&self, error: Error) -> Error {
+        if error.is_too_large() { error.hint(self.smaller()) } else { error }
     }
 
     /// What hardware that was made from it must do.

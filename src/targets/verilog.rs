@@ -43,7 +43,7 @@ impl Target for Verilog {
     fn make(&self, host: &dyn Host, unit: &Unit, report: &mut Report) -> Result<Made<Record>> {
         let top = unit.circuit.name();
         let own = Graph::of(&unit.circuit);
-        let found = if unit.is_shapeless || self.effort.is_some() {
+        let found = if unit.advice.is_unreadable || self.effort.is_some() {
             in_luts(host, unit, &own, self.effort)?
         } else {
             None

@@ -1,23 +1,24 @@
 //! `audit`: judging the dump of a burned chip, for any design that has a ROM.
 
+use std::fmt;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use serde::Serialize;
 
-use crate::base::{Report, Result, require};
+use crate::base::{Outcome, Report, Result, require};
 use crate::designs::Design;
 use crate::electronics::{Chip, Layout, Placement};
 use crate::formats::image::{Dump, Image};
 use crate::host::Host;
 use crate::logic::{Interface, Port, Vectors};
-use crate::spec::coding::Face;
 use crate::spec::{Answer, Answers, Behaviour, Relation, Spec};
-use crate::targets::pinout::describe_rom_pins;
+use crate::targets::pinout::Pinout;
 use crate::targets::wiring::Style;
-use crate::targets::{Unit, rom};
-use crate::verify::audit::{Audit, allowed};
+use crate::targets::{Needs, Unit, rom};
+use crate::verify::audit::{Audit, Findings, allowed};
 
 /// One way in which a design lies in ROMs.
 struct Contents {
@@ -28,6 +29,50 @@ struct Contents {
     allowed: Answers,
 }
 
+/// The judgement on a dump.
+#[derive(Serialize)]
+pub struct DumpAudit {
+    #[serde(flatten)]
+    facts: Report,
+    /// Where the design's signals lie, unless its table is spread.
+    #[serde(flatten)]
+    pinout: Option<Pinout>,
+    /// The number of the chip that it was taken for, among `chips`.
+    index: usize,
+    #[serde(skip)]
+    chips: usize,
+    /// The style of board whose ROM it was taken for; `None` if it was held against the very image that `rom` writes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    layout: Option<&'static str>,
+    #[serde(skip)]
+    has_whole_words: bool,
+    /// One for each byte of a word, from the lowest, if a word has several.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    results: Vec<Findings>,
+    /// Of the first byte that is wrong, or else of the lowest.
+    #[serde(flatten)]
+    pub shown: Findings,
+}
+
+impl fmt::Display for DumpAudit {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Self { index, chips, .. } = self;
+        self.pinout.iter().try_for_each(|pinout| pinout.fmt(out))?;
+        if self.has_whole_words {
+            writeln!(out, "The dump has whole words, for all {chips} chips.")?;
+        } else if *chips > 1 {
+            let against = if self.layout.is_none() { ", against the very image that rom writes" } else { "" };
+            writeln!(out, "Judged as chip {index} of 0 to {}{against}; --index chooses another.", chips - 1)?;
+        }
+        match first_wrong(&self.results) {
+            Some(lane) => writeln!(out, "Byte {lane} of the words, from the lowest, is wrong:")?,
+            None if !self.results.is_empty() => writeln!(out, "Every byte of a word is right. The lowest:")?,
+            None => {}
+        }
+        self.shown.fmt(out)
+    }
+}
+
 /// Judges a dump as chip number `index`, or else as the chip that it is most like.
 pub fn audit(
     host: &dyn Host,
@@ -35,45 +80,40 @@ pub fn audit(
     path: &Path,
     index: Option<usize>,
     placement: &Placement,
-    report: &mut Report,
-) -> Result<()> {
-    let unit = design.unit(host, rom::NEEDS)?;
-    unit.introduce(report);
+) -> Result<DumpAudit> {
+    let unit = design.unit(host, Needs::ROMS)?;
     let placement = rom::with_chip_file(host, placement)?;
     let interface = &unit.spec.interface;
-    if unit.spec.strategy().is_some_and(|strategy| strategy.coding.face == Face::Code) {
+    if unit.advice.may_spread {
         let rom::Images { record, chip, images } = rom::images(host, &unit, &placement)?;
         if !record.tables.is_empty() || interface.output_bits() > 8 {
-            return audit_one_of(host, &unit, chip, &images, path, index, report);
+            return audit_one_of(host, &unit, chip, &images, path, index);
         }
     }
     let chip = Chip::choose(placement.asked_chip()?, interface.input_bits())
-        .map_err(|error| error.hint(unit.smaller))?;
+        .map_err(|error| error.hint(unit.smaller()))?;
     let chips = chip.count_for(interface.output_bits());
     let index = chosen_index(index, path, design.name(), chips)?;
     let word_bytes = if index.is_some() { chip.lanes() } else { interface.output_bits().div_ceil(8) };
-    let lanes = read_dump(host, path, &unit, &placement, word_bytes, interface.input_bits(), report)?;
+    let lanes = read_dump(host, path, &unit, &placement, word_bytes, interface.input_bits())?;
     let placement = placement.with_chip(lanes[0].chip);
+
     let mut contents = vec![Contents::new("classic", unit.spec.clone(), &placement)?];
-    if unit.spec.strategy().is_some_and(|strategy| strategy.coding.face == Face::Byte) {
+    if design.has_minimal_rom() {
         contents.extend(
             Contents::new("minimal", design.unit(host, Style::Minimal.needs())?.spec, &placement).ok(),
         );
     }
-    describe_rom_pins(&unit, &contents[0].layout, report);
+    let pinout = Pinout::of_roms(&unit, &contents[0].layout);
+    pinout.remarks().into_iter().for_each(|remark| host.remark(remark));
     let has_whole_words = lanes.len() > chip.lanes();
     let indices = index.or(has_whole_words.then_some(0)).map_or(0..chips, |index| index..index + 1);
     let (contents, index) = likeliest(&contents, indices, &lanes);
-    if has_whole_words {
-        report.say(format!("The dump has whole words, for all {chips} chips."));
-    } else if chips > 1 {
-        report.say(format!("Judged as chip {index} of 0 to {}; --index chooses another.", chips - 1));
-    }
-    report.set("index", index).set("layout", contents.name);
-    judge(&contents.audits(index, &lanes), report)
+    let audit = judge(&unit, &contents.audits(index, &lanes), index, chips)?;
+    Ok(DumpAudit { pinout: Some(pinout), layout: Some(contents.name), has_whole_words, ..audit })
 }
 
-/// Judges a dump as one of a game's `images` that make up an answer only together. Another best move in one of them
+/// Judges a dump as one of several `images` that make up an answer only together. Another right answer in one of them
 /// would not fit the others, so each byte must be our own.
 fn audit_one_of(
     host: &dyn Host,
@@ -82,11 +122,10 @@ fn audit_one_of(
     images: &[Vec<u8>],
     path: &Path,
     index: Option<usize>,
-    report: &mut Report,
-) -> Result<()> {
+) -> Result<DumpAudit> {
     let index = chosen_index(index, path, &unit.name, images.len())?;
     let placement = Placement::default().with_chip(chip);
-    let lanes = read_dump(host, path, unit, &placement, chip.lanes(), 0, report)?;
+    let lanes = read_dump(host, path, unit, &placement, chip.lanes(), 0)?;
     let differences = |index: &usize| {
         let pairs = chip
             .split_lanes(&images[*index])
@@ -96,11 +135,6 @@ fn audit_one_of(
         pairs.filter(|&(ours, read)| ours != *read).count()
     };
     let index = index.or_else(|| (0..images.len()).min_by_key(differences)).unwrap_or(0);
-    report.say(format!(
-        "Judged as chip {index} of 0 to {}, against the very image that rom writes; --index chooses another.",
-        images.len() - 1
-    ));
-    report.set("index", index);
     let interface = Interface::clockless(
         vec![Port::new("address", chip.address_bits())],
         vec![Port::new("data", chip.data_bits())],
@@ -108,7 +142,7 @@ fn audit_one_of(
     let words = Words(chip.split_lanes(&images[index]));
     let contents =
         Contents::new("spread", Spec::new(interface, Behaviour::Relation(Arc::new(words))), &placement)?;
-    judge(&contents.audits(0, &lanes), report)
+    judge(unit, &contents.audits(0, &lanes), index, images.len())
 }
 
 /// The one word that may stand at each address, as a byte in each lane.
@@ -134,14 +168,13 @@ fn read_dump(
     placement: &Placement,
     word_bytes: usize,
     address_bits: usize,
-    report: &mut Report,
 ) -> Result<Vec<Image>> {
     let dump = Dump::parse(&host.read(path)?, word_bytes).map_err(|error| error.at(path.display()))?;
     for warning in &dump.warnings {
-        report.warn(format!("{}: {warning}", path.display()));
+        host.warn(format!("{}: {warning}", path.display()));
     }
     dump.on_chip(placement.asked_chip()?, address_bits).map_err(|error| {
-        if error.is_too_large() { error.hint(unit.smaller) } else { error.at(path.display()) }
+        if error.is_too_large() { error.hint(unit.smaller()) } else { error.at(path.display()) }
     })
 }
 
@@ -156,18 +189,27 @@ fn likeliest<'a>(contents: &'a [Contents], indices: Range<usize>, lanes: &[Image
     candidates[0]
 }
 
-/// Reports on the first byte of a word that fails, or else on the lowest.
-fn judge(audits: &[Audit], report: &mut Report) -> Result<()> {
-    let mut results: Vec<Report> = audits.iter().map(Audit::report).try_collect()?;
-    let failing = results.iter().position(|result| !result.passed());
-    if results.len() > 1 {
-        report.set("results", results.iter().map(Report::facts).collect_vec());
-        report.say(failing.map_or("Every byte of a word is right. The lowest:".into(), |lane| {
-            format!("Byte {lane} of the words, from the lowest, is wrong:")
-        }));
+fn first_wrong(results: &[Findings]) -> Option<usize> {
+    results.iter().position(|result| result.conclusion.verdict != Outcome::Passed)
+}
+
+/// Judges each byte of a word, as chip number `index` of so many `chips`.
+fn judge(unit: &Unit, audits: &[Audit], index: usize, chips: usize) -> Result<DumpAudit> {
+    let mut results: Vec<Findings> = audits.iter().map(Audit::judge).try_collect()?;
+    let shown = results[first_wrong(&results).unwrap_or(0)].clone();
+    if results.len() == 1 {
+        results.clear();
     }
-    report.append(results.swap_remove(failing.unwrap_or(0)));
-    Ok(())
+    Ok(DumpAudit {
+        facts: unit.origin.facts.clone(),
+        pinout: None,
+        index,
+        chips,
+        layout: None,
+        has_whole_words: false,
+        results,
+        shown,
+    })
 }
 
 /// The number of the chip, of so many `chips`, that was `asked` for or else that a file's name gives.

@@ -27,13 +27,13 @@ pub struct Output {
 impl Output {
     pub fn make<T: Target>(host: &dyn Host, target: &T, unit: &Unit, report: &mut Report) -> Result<Self> {
         let made = target.make(host, unit, report);
-        let Made { mut files, record, place, edited } =
-            made.map_err(|error| if error.is_too_large() { error.hint(unit.smaller) } else { error })?;
-        report.set("options", &unit.options);
-        let mut manifest = Manifest::new(&unit.name, T::VERB, unit.options.clone(), to_json(&record));
+        let Made { mut files, record, place, edited } = made.map_err(|error| unit.explain_shortage(error))?;
+        report.set("options", &unit.origin.options);
+        let mut manifest =
+            Manifest::new(&unit.name, T::VERB, unit.origin.options.clone().into(), to_json(&record));
         manifest.edited = edited;
-        files.extend(unit.sources.copies.clone());
-        Ok(Self { folder: Folder::fresh(manifest, files), origins: unit.sources.paths.clone(), place })
+        files.extend(unit.origin.sources.copies.clone());
+        Ok(Self { folder: Folder::fresh(manifest, files), origins: unit.origin.sources.paths.clone(), place })
     }
 
     /// Writes the folder, and gives its path.
@@ -61,7 +61,7 @@ pub fn write<T: Target>(
     report: &mut Report,
 ) -> Result<(Unit, PathBuf)> {
     let unit = design.unit(host, target.needs(host)?)?;
-    unit.introduce(report);
+    report.append(unit.origin.facts.clone());
     // Nothing is said of files until they are there.
     let mut news = Report::default();
     let folder = Output::make(host, target, &unit, &mut news)?.save(folder, &mut news)?;

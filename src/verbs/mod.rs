@@ -3,7 +3,7 @@
 mod account;
 pub mod audit;
 mod make;
-pub mod solve;
+
 pub mod stored;
 pub mod verify;
 

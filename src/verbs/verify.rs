@@ -85,7 +85,7 @@ pub(super) fn check_fresh<T: Target>(
         Ok(unit) => unit,
         Err(error) => return tell(Verdict::of(error)?.into(), request, report),
     };
-    unit.introduce(report);
+    report.append(unit.origin.facts.clone());
     let output = match Output::make(host, &target, &unit, &mut Report::default()) {
         Ok(output) => output,
         Err(error) => return tell(Verdict::of(error)?.into(), request, report),
@@ -129,7 +129,7 @@ pub(super) fn check_stored<T: Target>(
         Ok(unit) => unit,
         Err(error) => return tell(Verdict::of(error)?.into(), request, report),
     };
-    unit.introduce(report);
+    report.append(unit.origin.facts.clone());
     report.set("level", level.name);
     let check = |level: Level, request: &Request| {
         let dut = T::read_back(host, &record, folder, &unit, level);
@@ -215,7 +215,7 @@ pub fn own_verilog(
     );
     request.check_outputs()?;
     let unit = design.unit(host, Needs::NONE)?;
-    unit.introduce(report);
+    report.append(unit.origin.facts.clone());
     report.set("level", RTL.name).set("changed", [""; 0]);
     let top = top.unwrap_or(unit.circuit.name());
     check_module_name(top)?;

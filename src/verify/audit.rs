@@ -1,17 +1,19 @@
 //! Judging the dump of a burned chip, and finding the fault on the bench that explains the damage.
 
-use itertools::Itertools;
+use std::collections::BTreeMap;
+use std::fmt;
 
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::damage::{Damage, swapped};
 use super::fault;
-use super::playout::Playout;
 use crate::base::text::grouped;
-use crate::base::{Report, Result};
-use crate::electronics::{Chip, Layout};
+use crate::base::{Conclusion, Error, Outcome, Report, Result};
+use crate::electronics::Layout;
 use crate::formats::image::Image;
 use crate::logic::{Vectors, bits};
-use crate::spec::coding::Signal;
-use crate::spec::strategy::Cover;
-use crate::spec::{Answer, Answers, Behaviour, Pattern, Spec, Strategy, WrongAnswer};
+use crate::spec::{Answer, Answers, Pattern, Spec, Subject, WrongAnswer};
 
 const ERASED: u8 = 0xFF;
 const TIE_LOW: &str = "such a chip works if its spare address lines are tied low";
@@ -29,18 +31,125 @@ pub struct Audit<'a> {
     pub layout: &'a Layout,
 }
 
+/// What an audit has found of one byte of a chip's words.
+#[derive(Clone, Serialize)]
+pub struct Findings {
+    #[serde(flatten)]
+    pub conclusion: Conclusion,
+    chip: &'static str,
+    #[serde(skip)]
+    size: usize,
+    /// Where the file ends, if it lacks just the mirrored copies.
+    #[serde(skip)]
+    cut_at: Option<usize>,
+    /// Whether all that is wrong is erased bytes at addresses that the chip's own answers never lead to.
+    #[serde(skip)]
+    lacks_only_unreached: bool,
+    missing_bytes: usize,
+    wrong_bytes: usize,
+    weaker_bytes: usize,
+    diagnosis: Vec<String>,
+    #[serde(skip)]
+    wrong_examples: String,
+    #[serde(skip)]
+    weaker_examples: String,
+    /// What following its answers has shown.
+    #[serde(flatten)]
+    play: Report,
+}
+
+impl fmt::Display for Findings {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let [size, missing, wrong, weaker] =
+            [self.size, self.missing_bytes, self.wrong_bytes, self.weaker_bytes].map(grouped);
+        if let Some(end) = self.cut_at {
+            writeln!(out, "The file ends at {end:#X}, so only the mirrored copies are absent: {TIE_LOW}.")?;
+        }
+        write!(out, "{}", self.play)?;
+        if self.lacks_only_unreached {
+            writeln!(
+                out,
+                "Only boards outside the machine's own play are missing; if that is meant, add --cover reachable."
+            )?;
+        }
+        if self.missing_bytes > 0 {
+            writeln!(out, "The file leaves out {missing} addresses, which are taken as erased (FF).")?;
+        }
+        if self.weaker_bytes > 0 {
+            let harm =
+                "it keeps the value of the position, so it loses nothing, but it wins less often or later";
+            write!(out, "{weaker} bytes hold a weaker move: {harm}. The first:\n{}", self.weaker_examples)?;
+        }
+        if self.wrong_bytes > 0 {
+            write!(out, "FAILED: {wrong} of {size} bytes are wrong. The first:\n{}", self.wrong_examples)?;
+        }
+        match (self.wrong_bytes, self.weaker_bytes, self.cut_at) {
+            (0, 0, None) => writeln!(out, "PASSED: all {size} bytes of the {} are right.", self.chip),
+            (0, 0, Some(end)) => {
+                writeln!(out, "PASSED: the {} bytes that the file holds are right.", grouped(end))
+            }
+            (0, ..) => writeln!(
+                out,
+                "FAILED: nothing is damaged and no move throws a game away, but this is not the best play."
+            ),
+            _ if self.diagnosis.is_empty() => writeln!(
+                out,
+                "No blank chip, unwritten range, stuck line or pair of swapped lines explains this."
+            ),
+            _ => writeln!(out, "Diagnosis: {}.", self.diagnosis.join("; or ")),
+        }
+    }
+}
+
+/// The dump as the subject of an interaction. It notes every wrong answer, where a checker stops at the first.
+struct Rom<'a> {
+    audit: &'a Audit<'a>,
+    /// By the design's own addresses and data bits.
+    content: Vec<u8>,
+    /// The addresses that were reached and are wrong, each with what it should hold.
+    missed: BTreeMap<usize, Vec<Answer>>,
+    findings: Report,
+}
+
+impl Subject for Rom<'_> {
+    fn answer(&mut self, inputs: &Vectors) -> Result<Vectors> {
+        Ok(Vectors::from_numbers(
+            8,
+            inputs.words().iter().map(|&address| self.content[address as usize].into()),
+        ))
+    }
+
+    fn require(&mut self, inputs: &Vectors, allowed: &Answers) -> Result<()> {
+        for (address, answers) in inputs.words().iter().map(|&address| address as usize).zip(allowed.iter()) {
+            if self.audit.violations(answers, self.content[address]) != 0 {
+                self.missed.insert(address, answers.into());
+            }
+        }
+        Ok(())
+    }
+
+    fn record(&mut self, finding: Report) {
+        self.findings.append(finding);
+    }
+}
+
 /// What may stand at each address of a clockless specification.
 pub fn allowed(spec: &Spec) -> Answers {
     let width = spec.interface.input_bits();
     let addresses = Vectors::from_numbers(width, 0..1 << width);
-    let mut answers = spec.relation().map(|relation| relation.allowed(&addresses)).unwrap_or_default();
-    if let Behaviour::Reference(reference) = &spec.behaviour {
+    if let Some(relation) = spec.at_every_input() {
+        return relation.allowed(&addresses);
+    }
+    let mut answers = Answers::default();
+    if let Some(reference) = spec.reference() {
         for Pattern { value, care } in
             reference.graph.evaluate(&addresses).iter().map(|outputs| reference.pattern(outputs))
         {
             let ones = bits::to_u128(&value);
             answers.push([Answer { ones, zeros: bits::to_u128(&care) & !ones }]);
         }
+    } else {
+        addresses.iter().for_each(|_| answers.push([Answer::ANY]));
     }
     answers
 }
@@ -76,144 +185,81 @@ impl Audit<'_> {
             .sum()
     }
 
-    pub fn report(&self) -> Result<Report> {
+    pub fn judge(&self) -> Result<Findings> {
         let Image { chip, bytes, missing, end } = self.image;
-        let mut report = Report::default();
         let mut wrong =
             (0..bytes.len()).filter(|&address| !self.accepts(address, bytes[address])).collect_vec();
-        let mut judged = format!("all {} bytes of the {}", grouped(bytes.len()), chip.name);
         let in_file = self.layout.first_copy_end().max(*end);
-        if wrong.extract_if(.., |address| *address >= in_file).count() > 0 {
-            report.say(format!(
-                "The file ends at {in_file:#X}, so only the mirrored copies are absent: {TIE_LOW}."
-            ));
-            judged = format!("the {} bytes that the file holds", grouped(in_file));
-        }
-        let mut weaker = Vec::new();
-        if let Some(strategy) = self.spec.strategy().filter(|_| self.spec.interface.output_bits() <= 8) {
-            self.play(strategy, &mut wrong, &mut report)?;
-            weaker = wrong.extract_if(.., |address| self.is_weaker(strategy, *address)).collect();
-        }
-        let causes = if wrong.is_empty() { Vec::new() } else { self.causes(&wrong) };
-        report
-            .conclude(crate::base::Outcome::passed_if(wrong.is_empty() && weaker.is_empty()))
-            .set("chip", &chip.name)
-            .set("missing_bytes", missing);
-        report.set("wrong_bytes", wrong.len()).set("weaker_bytes", weaker.len()).set("diagnosis", &causes);
-        if *missing > 0 {
-            report.say(format!(
-                "The file leaves out {} addresses, which are taken as erased (FF).",
-                grouped(*missing)
-            ));
-        }
-        if !weaker.is_empty() {
-            report.say(format!(
-                "{} bytes hold a weaker move: it keeps the value of the position, so it loses nothing, but it wins less often or later. The first:",
-                grouped(weaker.len())
-            ));
-            self.explain(&weaker, &mut report);
-        }
-        if wrong.is_empty() && weaker.is_empty() {
-            report.say(format!("PASSED: {judged} are right."));
-        } else if wrong.is_empty() {
-            report.say(
-                "FAILED: nothing is damaged and no move throws a game away, but this is not the best play.",
-            );
-        } else {
-            report.say(format!(
-                "FAILED: {} of {} bytes are wrong. The first:",
-                grouped(wrong.len()),
-                grouped(bytes.len())
-            ));
-            self.explain(&wrong, &mut report);
-            report.say(match &causes[..] {
-                [] => "No blank chip, unwritten range, stuck line or pair of swapped lines explains this."
-                    .into(),
-                _ => format!("Diagnosis: {}.", causes.join("; or ")),
-            });
-        }
-        Ok(report)
-    }
+        let lacks_copies = wrong.extract_if(.., |address| *address >= in_file).count() > 0;
+        let only_erased = !wrong.is_empty() && wrong.iter().all(|&address| bytes[address] == ERASED);
 
-    /// Plays every game against the chip, and adds to `wrong` the bytes that those games need but do not find.
-    fn play(&self, strategy: &Strategy, wrong: &mut Vec<usize>, report: &mut Report) -> Result<()> {
-        let content = self.layout.content(&self.image.bytes);
-        let read = |addresses: &Vectors| {
-            Vectors::from_numbers(
-                8,
-                addresses.words().iter().map(|&address| content[address as usize].into()),
-            )
+        let mut rom = Rom {
+            audit: self,
+            content: self.layout.content(bytes),
+            missed: BTreeMap::new(),
+            findings: Report::default(),
         };
-        let playout = Playout::new(strategy, |addresses| Ok(read(addresses)))?;
-        let record = playout.record();
-        report.append(record.report());
-        let only_erased = wrong.iter().all(|&address| self.image.bytes[address] == ERASED);
-        if strategy.cover == Cover::All && !wrong.is_empty() && only_erased && !record.stalls() {
-            report.say("Only boards outside the machine's own play are missing; if that is meant, add --cover reachable.");
-        }
-        let half_made = playout.half_made().into_iter().map(|[between, _]| between);
-        let reached = strategy.inputs(playout.positions().chain(half_made), false);
-        let promised = strategy.promised(&reached);
-        let unanswered = reached
-            .words()
-            .iter()
-            .zip(promised.iter())
-            .filter(|&(&address, answers)| self.violations(answers, content[address as usize]) != 0);
-        let unanswered: rustc_hash::FxHashSet<usize> =
-            unanswered.map(|(&address, _)| address as usize).collect();
-        wrong.extend(
-            (0..self.image.bytes.len()).filter(|&address| unanswered.contains(&self.layout.address(address))),
-        );
-        wrong.sort_unstable();
-        wrong.dedup();
-        Ok(())
-    }
-
-    /// Whether a byte that is not allowed is right but for its move, and that move keeps the position's value.
-    fn is_weaker(&self, strategy: &Strategy, on_chip: usize) -> bool {
-        let coding = strategy.coding;
-        let byte =
-            u128::from(self.layout.data(self.image.bytes[on_chip])) & bits::wide_mask(coding.output_bits());
-        let question = coding.question(&[self.layout.address(on_chip) as u64]);
-        let weaker = strategy.asked(question).and_then(|position| {
-            let signal @ Signal::Move(chosen) = coding.read(byte, strategy.switch(position))? else {
-                return None;
+        let mut weaker = Vec::new();
+        let interaction = self.spec.interaction().filter(|_| self.spec.interface.output_bits() <= 8);
+        if let Some(interaction) = interaction {
+            match interaction.explore(&mut rom, false) {
+                // The bytes that are missed say more than their consequences do.
+                Err(Error::Fault(_)) if !rom.missed.is_empty() => {}
+                explored => drop(explored?),
+            }
+            wrong.extend(
+                (0..bytes.len()).filter(|&address| rom.missed.contains_key(&self.layout.address(address))),
+            );
+            wrong = wrong.into_iter().sorted_unstable().dedup().collect();
+            let used = bits::wide_mask(self.spec.interface.output_bits());
+            let is_weaker = |&mut on_chip: &mut usize| {
+                interaction.is_weaker(
+                    self.layout.address(on_chip) as u64,
+                    u128::from(self.layout.data(bytes[on_chip])) & used,
+                )
             };
-            let best @ Signal::Move(_) = *strategy.signals(position, 0).first()? else { return None };
-            let flags_are_right =
-                strategy.right(question)?.first() == Some(&(byte ^ coding.show(signal) ^ coding.show(best)));
-            let next = strategy.game.play(position, chosen)?;
-            Some(flags_are_right && strategy.worth(next).outcome == strategy.worth(position).outcome)
-        });
-        weaker == Some(true)
+            weaker = wrong.extract_if(.., is_weaker).collect();
+        }
+        let examples = |addresses: &[usize]| {
+            addresses.iter().take(BYTES_SHOWN).map(|&address| self.explain(address, &rom.missed)).collect()
+        };
+        Ok(Findings {
+            conclusion: Outcome::passed_if(wrong.is_empty() && weaker.is_empty()).into(),
+            chip: &chip.name,
+            size: bytes.len(),
+            cut_at: lacks_copies.then_some(in_file),
+            lacks_only_unreached: interaction.is_some() && only_erased && rom.missed.is_empty(),
+            missing_bytes: *missing,
+            wrong_bytes: wrong.len(),
+            weaker_bytes: weaker.len(),
+            diagnosis: if wrong.is_empty() { Vec::new() } else { self.causes(&wrong) },
+            wrong_examples: examples(&wrong),
+            weaker_examples: examples(&weaker),
+            play: rom.findings,
+        })
     }
 
-    fn explain(&self, addresses: &[usize], report: &mut Report) {
-        let interface = &self.spec.interface;
-        let width = interface.output_bits();
+    /// What is wrong with the byte at an address of the chip.
+    fn explain(&self, on_chip: usize, missed: &BTreeMap<usize, Vec<Answer>>) -> String {
+        let width = self.spec.interface.output_bits();
         let shift = 8 * self.index;
-        for &on_chip in addresses.iter().take(BYTES_SHOWN) {
-            let input = Vectors::from_numbers(interface.input_bits(), [self.layout.address(on_chip) as u64]);
-            let promised = self.spec.strategy().map(|strategy| strategy.promised(&input));
-            let answers = promised
-                .as_ref()
-                .map_or(self.allowed.get(input.words()[0] as usize), |promised| promised.get(0));
-            let byte = self.image.bytes[on_chip];
-            // The other chips are taken to be right.
-            let output = answers[0].ones & !(0xFF << shift) | u128::from(self.layout.data(byte)) << shift;
-            let wrong = WrongAnswer {
-                input: input.words().to_vec(),
-                output: bits::slice(&bits::from_u128(output), 0, width),
-                unknown: vec![0; 2],
-                allowed: answers.iter().map(|&answer| Pattern::of(answer, width)).collect(),
-                state: None,
-                before_edge: false,
-            };
-            report.say(format!(
-                "  {on_chip:#07X} holds {byte:02X}. {}",
-                fault::explain(self.spec, &wrong).replace('\n', "\n  ")
-            ));
-        }
+        let address = self.layout.address(on_chip);
+        let answers = missed.get(&address).map_or(self.allowed.get(address), Vec::as_slice);
+        let byte = self.image.bytes[on_chip];
+        // The other chips are taken to be right.
+        let output = answers[0].ones & !(0xFF << shift) | u128::from(self.layout.data(byte)) << shift;
+        let wrong = WrongAnswer {
+            input: vec![address as u64],
+            output: bits::slice(&bits::from_u128(output), 0, width),
+            unknown: vec![0; 2],
+            allowed: answers.iter().map(|&answer| Pattern::of(answer, width)).collect(),
+            state: None,
+            before_edge: false,
+        };
+        format!(
+            "  {on_chip:#07X} holds {byte:02X}. {}\n",
+            fault::explain(self.spec, &wrong).replace('\n', "\n  ")
+        )
     }
 
     /// Each single fault that, once undone, would leave a right chip.
@@ -271,56 +317,4 @@ impl Audit<'_> {
             Damage::Reversed => self.accepts(address, byte.reverse_bits()),
         }
     }
-}
-
-/// A single fault on the bench or in the programmer.
-#[derive(Clone, Copy)]
-enum Damage {
-    StuckData { line: usize, high: bool },
-    StuckAddress { line: usize, high: bool },
-    SwappedData([usize; 2]),
-    SwappedAddresses([usize; 2]),
-    Inverted,
-    Reversed,
-}
-
-impl Damage {
-    fn all(address_bits: usize) -> impl Iterator<Item = Self> {
-        let stuck = [false, true].into_iter().flat_map(move |high| {
-            let data = (0..8).map(move |line| Self::StuckData { line, high });
-            data.chain((0..address_bits).map(move |line| Self::StuckAddress { line, high }))
-        });
-        let swaps = (0..8).array_combinations().map(Self::SwappedData);
-        let swaps = swaps.chain((0..address_bits).array_combinations().map(Self::SwappedAddresses));
-        stuck.chain(swaps).chain([Self::Inverted, Self::Reversed])
-    }
-
-    /// `lowest_data_line` is the chip's line for bit 0 of the byte.
-    fn describe(self, chip: &Chip, lowest_data_line: usize) -> String {
-        let pin = |bus: char, line: usize| {
-            chip.pin(&format!("{bus}{}", if bus == 'D' { lowest_data_line + line } else { line }))
-        };
-        let level = |high: bool| if high { "high" } else { "low" };
-        match self {
-            Self::StuckData { line, high } => {
-                format!("data line {} is stuck {}", pin('D', line), level(high))
-            }
-            Self::StuckAddress { line, high } => {
-                format!("address line {} is stuck {}", pin('A', line), level(high))
-            }
-            Self::SwappedData([a, b]) => {
-                format!("data lines {} and {} are swapped", pin('D', a), pin('D', b))
-            }
-            Self::SwappedAddresses([a, b]) => {
-                format!("address lines {} and {} are swapped", pin('A', a), pin('A', b))
-            }
-            Self::Inverted => "every data bit is inverted".into(),
-            Self::Reversed => "the data bits are reversed, with D7 in place of D0".into(),
-        }
-    }
-}
-
-fn swapped(value: usize, [a, b]: [usize; 2]) -> usize {
-    let differ = (value >> a ^ value >> b) & 1;
-    value ^ (differ << a | differ << b)
 }

@@ -1,18 +1,17 @@
 //! Putting vectors to a device, and holding its answers against a specification.
 
+use derive_more::Display;
 use fastrand::Rng;
+use serde::Serialize;
 
-use super::playout::Playout;
 use super::trace::Trace;
-use super::{Fault, certificate, fault};
+use super::{Fault, fault};
 use crate::base::text::grouped;
 use crate::base::{Report, Result};
 use crate::logic::{Device, Edges, Graph, Response, Simulator, Vectors, bits};
 use crate::prover::states::StateGraph;
-use crate::spec::coding::{Face, Signal};
-use crate::spec::strategy::Cover;
 use crate::spec::{
-    Answer, Answers, Behaviour, Pattern, Reference, Spec, Strategy, Trial, WrongAnswer, accepts,
+    Answers, Behaviour, Interaction, Pattern, Reference, Spec, Subject, Trial, WrongAnswer, accepts,
 };
 
 /// The budget of a full verification, in vectors.
@@ -21,9 +20,10 @@ pub const THOROUGH: usize = 1 << 21;
 pub const QUICK: usize = 256;
 /// A sweep goes this many vectors at a time, which bounds its memory.
 const BATCH: u64 = 1 << 17;
-/// Most patterns of a game's sensors are no board and are quickly answered, so its sweep may be this many times
-/// the budget.
-const GAME_ALLOWANCE: usize = 4;
+/// Most inputs of an interaction are never reached and are quickly judged, so its sweep may be this many times the budget.
+const INTERACTION_ALLOWANCE: usize = 4;
+/// A testbench has the nearest inputs that an interaction reaches, up to this many.
+const MOST_REACHED_TRIALS: usize = 4096;
 /// A model with more transitions is not explored to plan a stimulus.
 const MOST_TRANSITIONS: usize = 1 << 22;
 
@@ -50,7 +50,7 @@ pub struct Checker<'a> {
     /// How a clocked device came to its wrong answer, within that batch.
     pub trace: Option<Trace>,
     /// All that has been asked, if that is to be kept.
-    pub trials: Option<Vec<Trial>>,
+    trials: Option<Vec<Trial>>,
 }
 
 /// Fails unless a graph meets a specification, as far as `budget` vectors show.
@@ -62,6 +62,15 @@ pub fn require_right(spec: &Spec, graph: &Graph, budget: usize) -> Result<()> {
 /// The same for a graph that is about to be soldered: on every input if it can be swept, else on thousands.
 pub fn require_right_to_build(spec: &Spec, graph: &Graph) -> Result<()> {
     require_right(spec, graph, if Checker::sweeps(spec, THOROUGH) { THOROUGH } else { 64 * QUICK })
+}
+
+/// Takes a quick look at a graph, and gives what was asked as the trials of a testbench.
+pub fn trials(spec: &Spec, graph: &Graph) -> Result<Vec<Trial>> {
+    let graph = graph.sampled(Edges::InEveryVector);
+    let mut simulator = Simulator::new(&graph, spec.interface.is_clocked());
+    let mut checker = Checker { trials: Some(Vec::new()), ..Checker::new(spec, &mut simulator, QUICK) };
+    checker.run()?;
+    Ok(checker.trials.unwrap_or_default())
 }
 
 /// Runs that are worth trying on a clocked circuit: its design's own, or else a tour of its states.
@@ -97,7 +106,7 @@ impl<'a> Checker<'a> {
 
     /// Whether a check with this budget tries every input of a clockless specification.
     pub fn sweeps(spec: &Spec, budget: usize) -> bool {
-        let allowance = if spec.strategy().is_some() { GAME_ALLOWANCE } else { 1 };
+        let allowance = if spec.interaction().is_some() { INTERACTION_ALLOWANCE } else { 1 };
         !spec.interface.is_clocked() && spec.interface.input_bits() <= (allowance * budget).ilog2() as usize
     }
 
@@ -105,7 +114,7 @@ impl<'a> Checker<'a> {
     pub fn run(&mut self) -> Result<Coverage> {
         let spec = self.spec;
         match &spec.behaviour {
-            Behaviour::Strategy(strategy) => self.check_game(strategy),
+            Behaviour::Interaction(interaction) => self.check_interaction(&**interaction),
             Behaviour::Reference(reference) if spec.interface.is_clocked() => self.check_clocked(reference),
             _ => self.sweep_or_sample(),
         }
@@ -131,55 +140,26 @@ impl<'a> Checker<'a> {
     /// Tries the design's own stimulus, and says whether it has one.
     fn check_hinted(&mut self) -> Result<bool> {
         let Some(stimulus) = self.spec.hints.stimulus(self.budget, &mut self.rng) else { return Ok(false) };
-        if let Some(reach) = stimulus.reach {
-            self.findings.say(reach.sentence).set(reach.key, reach.complete);
-        }
+        self.findings.append(stimulus.reach.unwrap_or_default());
         stimulus.batches.iter().try_for_each(|batch| self.check(batch))?;
         Ok(true)
     }
 
-    fn check_game(&mut self, strategy: &Strategy) -> Result<Coverage> {
-        let playout = Playout::new(strategy, |inputs| Ok(self.ask(inputs)?.outputs))?;
-        self.findings.append(playout.record().report());
-        let asked = playout.positions().filter(|&position| strategy.is_asked_in(position));
-        let reached = strategy.inputs(asked, self.budget >= THOROUGH);
-        let response = self.ask(&reached)?;
-        self.review_listed(&reached, &response, &strategy.promised(&reached))?;
-        playout.check_results()?;
-        if strategy.cover == Cover::Reachable && matches!(strategy.coding.face, Face::Lamps(_) | Face::Code) {
-            self.check_half_made(strategy, &playout)?;
+    fn check_interaction(&mut self, interaction: &dyn Interaction) -> Result<Coverage> {
+        let is_thorough = self.budget >= THOROUGH;
+        let exploration = interaction.explore(self, is_thorough)?;
+        if let Some(trials) = &mut self.trials {
+            let reached = exploration.parents.len();
+            trials.iter_mut().zip(exploration.parents).for_each(|(trial, parent)| trial.only_after = parent);
+            trials.drain(MOST_REACHED_TRIALS.min(reached)..reached);
         }
-        if self.budget >= THOROUGH {
-            certificate::check(strategy)?;
-        }
-        let coverage = if strategy.cover == Cover::All || strategy.coding.face == Face::Byte {
-            self.sweep_or_sample()?
-        } else if self.budget >= THOROUGH {
-            Coverage::Exhaustive
-        } else {
-            Coverage::Sampled
+        let coverage = match self.spec.at_every_input() {
+            Some(_) => self.sweep_or_sample()?,
+            None if is_thorough => Coverage::Exhaustive,
+            None => Coverage::Sampled,
         };
-        self.trail = strategy.inputs(playout.sample_game(), false);
+        self.trail = exploration.example;
         Ok(coverage)
-    }
-
-    /// A move that is half made must not light another.
-    fn check_half_made(&mut self, strategy: &Strategy, playout: &Playout) -> Result<()> {
-        let pairs = playout.half_made();
-        if pairs.is_empty() {
-            return Ok(());
-        }
-        let [between, before] =
-            [0, 1].map(|index| strategy.inputs(pairs.iter().map(|pair| pair[index]), false));
-        let coding = strategy.coding;
-        let mut allowed = Answers::default();
-        for shown in self.ask(&before)?.outputs.iter() {
-            let shown = bits::to_u128(shown) & bits::wide_mask(coding.output_bits());
-            let outputs = [coding.show(Signal::Fault), coding.show(Signal::Wait), shown];
-            allowed.push(outputs.map(|output| Answer::exactly(output, coding.output_bits())));
-        }
-        let response = self.ask(&between)?;
-        self.review_listed(&between, &response, &allowed)
     }
 
     fn check_clocked(&mut self, reference: &Reference) -> Result<Coverage> {
@@ -192,10 +172,7 @@ impl<'a> Checker<'a> {
             return Ok(Coverage::Sampled);
         };
         let (tour, complete) = states.tour(self.budget);
-        let which = if complete { "Every input" } else { "A sample of the inputs" };
-        self.findings
-            .say(format!("{which} in each of the {} states that can be reached.", grouped(states.len())));
-        self.findings.set("every_transition", complete);
+        self.findings.append(Report::of(&Toured { states: states.len(), every_transition: complete }));
         let walks = if hinted { Vec::new() } else { states.walks(self.budget / 8, &mut self.rng) };
         for run in tour.iter().chain(&walks) {
             self.check_from_start(reference, run)?;
@@ -241,7 +218,7 @@ impl<'a> Checker<'a> {
     /// Asks, and looks at each answer.
     pub fn check(&mut self, inputs: &Vectors) -> Result<()> {
         let spec = self.spec;
-        if let Some(relation) = spec.relation() {
+        if let Some(relation) = spec.at_every_input() {
             // The device is mostly another process, so the allowed answers are worked out meanwhile.
             let mut allowed = Answers::default();
             let response = rayon::in_place_scope(|scope| {
@@ -372,6 +349,29 @@ impl<'a> Checker<'a> {
         self.trail = inputs.range(first..index + 1);
         Fault::WrongAnswer { words: fault::explain(self.spec, &wrong) }.into()
     }
+}
+
+impl Subject for Checker<'_> {
+    fn answer(&mut self, inputs: &Vectors) -> Result<Vectors> {
+        Ok(self.ask(inputs)?.outputs)
+    }
+
+    fn require(&mut self, inputs: &Vectors, allowed: &Answers) -> Result<()> {
+        let response = self.ask(inputs)?;
+        self.review_listed(inputs, &response, allowed)
+    }
+
+    fn record(&mut self, finding: Report) {
+        self.findings.append(finding);
+    }
+}
+
+#[derive(Serialize, Display)]
+#[display("{} in each of the {} states that can be reached.", if *every_transition { "Every input" } else { "A sample of the inputs" }, grouped(*states))]
+struct Toured {
+    #[serde(skip)]
+    states: usize,
+    every_transition: bool,
 }
 
 /// The values of `width` outputs, and which are unknown. There are no vectors of the second kind unless the

@@ -5,26 +5,12 @@ use itertools::Itertools;
 use crate::base::Error;
 use crate::hdl::{Flaw, Site};
 use crate::logic::{Port, bits};
-use crate::spec::game::Outcome;
-use crate::spec::strategy::Chance;
 use crate::spec::{Spec, WrongAnswer};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {
     #[error("{words}")]
     WrongAnswer { words: String },
-    #[error("From the board {board}, play can end in a {} for the machine, although the position is a {}.", .reached.name(), .value.name())]
-    BelowValue { board: String, reached: Outcome, value: Outcome },
-    #[error("The circuit gives no legal move on {board}.")]
-    NoMove { board: String },
-    #[error("From the board {board}, which is won, the machine can circle for ever without winning.")]
-    Circles { board: String },
-    #[error(
-        "With the {starter} first, it wins {reached} of games against random play, but {best} can be won."
-    )]
-    WinRate { starter: &'static str, reached: Chance, best: Chance },
-    #[error("The solver is wrong about the board {board} with the {side} to move: {what}.")]
-    WrongWorth { board: String, side: &'static str, what: &'static str },
     #[error("It is not plain logic and registers:\n  {}.", .0.iter().join(".\n  "))]
     Flaws(Vec<Flaw>),
     #[error("Yosys cannot synthesize it: {0}")]

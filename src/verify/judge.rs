@@ -104,7 +104,7 @@ fn without_fault(
                 "Nothing wrong was found, but the proof ran out of time after {seconds} s. Give it longer with --timeout, or check a design with shorter counters."
             )));
         }
-        (Proof::Impossible, Task::Meet(spec)) if spec.strategy().is_some() => Unproved::ImpossibleBoards,
+        (Proof::Impossible, Task::Meet(spec)) if spec.interaction().is_some() => Unproved::UnreachableInputs,
         (Proof::Impossible, Task::Meet(_)) => {
             return Ok(Verdict::Undecided(
                 "A sample found nothing wrong, but there are too many inputs to try all, and a closure cannot be proved against. Check a narrower circuit.".into(),
@@ -115,8 +115,8 @@ fn without_fault(
     if !edited.is_empty() {
         let (part, way_out) = match unproved {
             Unproved::Shell => ("a shell", "Write the folder again, or use --io pins, which is proved"),
-            Unproved::ImpossibleBoards => {
-                ("the boards that cannot arise", "Write the folder again, or make it with --cover reachable")
+            Unproved::UnreachableInputs => {
+                ("the inputs that cannot arise", "Write the folder again, or make it with --cover reachable")
             }
         };
         let files = edited.join(", ");

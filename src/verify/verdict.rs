@@ -21,8 +21,8 @@ pub enum Verdict {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unproved {
     Shell,
-    /// The boards that cannot arise in a large game.
-    ImpossibleBoards,
+    /// The inputs that an interaction cannot reach, where they are too many to try all.
+    UnreachableInputs,
 }
 
 pub struct Judgement {
@@ -79,8 +79,8 @@ impl Judgement {
                     "PASSED: {vectors} vectors. The design is proved; its hand-written shell was tested, and not proved."
                 )
             }
-            Verdict::Tested(Unproved::ImpossibleBoards) => format!(
-                "PASSED: {vectors} vectors. Every board that can arise was tried; those that cannot were tested, and not proved."
+            Verdict::Tested(Unproved::UnreachableInputs) => format!(
+                "PASSED: {vectors} vectors. Every input that can arise was tried; those that cannot were tested, and not proved."
             ),
             Verdict::Undecided(open) => format!("UNDECIDED. {open}"),
             Verdict::Failed(fault) => format!("FAILED. {fault}"),

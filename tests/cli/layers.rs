@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may use only those before it.
-const LAYERS: [&str; 17] = [
+const LAYERS: [&str; 18] = [
     "base",
     "logic",
     "prover",
@@ -17,6 +17,7 @@ const LAYERS: [&str; 17] = [
     "host",
     "tools",
     "verify",
+    "shells",
     "targets",
     "designs",
     "verbs",

@@ -15,12 +15,13 @@ use serde::{Deserialize, Serialize};
 pub use levels::Timing;
 
 use super::{Design, load, named_file};
-use crate::base::settings::{Setting, Settings, to_json};
+use crate::base::settings::{Setting, Settings};
 use crate::base::{Result, require};
 use crate::formats::generators;
 use crate::host::Host;
+use crate::shells::Shell;
 use crate::solvers::semigroup::{Automaton, Cascade, Limits, Skeleton};
-use crate::targets::{Fabric, Needs, Ports, Sources, Unit};
+use crate::targets::{Advice, Fabric, Needs, Origin, Ports, Sources, Unit};
 
 #[derive(
     Clone,
@@ -126,9 +127,10 @@ impl Shape {
                 Unit::new(name, circuit.value, spec)
             }
         };
+        let smaller = Some(if self.form == Form::Cascade { "--form flat is smaller" } else { fewer });
         Ok(Unit {
-            smaller: if self.form == Form::Cascade { "--form flat is smaller" } else { fewer },
-            step_port: Some("valid_i".into()),
+            shell: Shell::Stepped("valid_i".into()),
+            advice: Advice { smaller, ..Advice::default() },
             ..unit
         })
     }
@@ -176,6 +178,6 @@ impl Design for Options {
         let (automaton, sources) = self.generators.load(host, self.shape.limits)?;
         let unit = self.shape.unit(host, self.name(), &automaton, needs, "use fewer states or events")?;
 
-        Ok(Unit { options: to_json(&self.shape), sources, ..unit })
+        Ok(Unit { origin: Origin { has_users_names: true, ..Origin::new(&self.shape, sources) }, ..unit })
     }
 }

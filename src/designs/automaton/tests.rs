@@ -5,7 +5,6 @@ use super::*;
 use crate::host::InMemory;
 use crate::logic::Graph;
 use crate::solvers::semigroup::Budget;
-use crate::targets::rom;
 use crate::verify::{QUICK, require_right};
 
 const BUDGET: usize = 16 * QUICK;
@@ -22,7 +21,7 @@ proptest! {
 
     #[test]
     fn both_forms_meet_the_specification(lists in (2..7usize).prop_flat_map(|states| vec(vec(0..states, states), 1..4))) {
-        for (form, needs) in [(Form::Flat, Needs::NONE), (Form::Cascade, Needs::NONE), (Form::Flat, rom::NEEDS)] {
+        for (form, needs) in [(Form::Flat, Needs::NONE), (Form::Cascade, Needs::NONE), (Form::Flat, Needs::ROMS)] {
             let unit = unit(&lists, form, needs);
             require_right(&unit.spec, &Graph::of(&unit.circuit), BUDGET).unwrap();
         }
@@ -47,7 +46,7 @@ fn a_pipelined_cascade_waits_for_the_registers_in_its_deep_tables() {
 #[test]
 fn every_single_wrong_transition_is_caught() {
     let right = vec![vec![1, 2, 3, 4, 0], vec![0, 0, 2, 2, 4], vec![1, 0, 2, 3, 4]];
-    for (event, state, needs) in itertools::iproduct!(0..3, 0..5, [Needs::NONE, rom::NEEDS]) {
+    for (event, state, needs) in itertools::iproduct!(0..3, 0..5, [Needs::NONE, Needs::ROMS]) {
         let mut wrong = right.clone();
         wrong[event][state] = (wrong[event][state] + 1) % 5;
         let graph = Graph::of(&unit(&wrong, Form::Flat, needs).circuit);

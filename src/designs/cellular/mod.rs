@@ -10,11 +10,12 @@ mod video;
 use serde::{Deserialize, Serialize};
 
 use super::Design;
-use crate::base::settings::{Setting, Settings, to_json};
+use crate::base::settings::{Setting, Settings};
 use crate::base::{Result, require, within};
 use crate::host::Host;
+use crate::shells::Shell;
 use crate::solvers::cellular::{Edge, Larsson, Row, Rule, advance};
-use crate::targets::{Needs, Ports, Throughput, Unit};
+use crate::targets::{Needs, Origin, Ports, Sources, Throughput, Unit};
 use video::FirstRow;
 
 /// The widest array.
@@ -129,7 +130,7 @@ impl Design for Options {
     }
 
     fn unit(&self, host: &dyn Host, needs: Needs) -> Result<Unit> {
-        let dots = needs.ports.dots();
+        let dots = if let Ports::Video { dots } = needs.ports { Some(dots) } else { None };
         require!(
             self.init.is_none() || dots.is_some(),
             "--init sets the first row of a picture; use it with fpga --io video"
@@ -146,19 +147,22 @@ impl Design for Options {
             host.note("using --width 8, since each cell needs an address line or pins of its own");
         }
         note_mirror(host, rule);
-        unit.shell = (needs.ports == Ports::Terminal).then(|| shell::shell(array));
-        unit.options = to_json(&Self {
+        unit.shell = match needs.ports {
+            Ports::Terminal => Shell::Serial(shell::shell(array)),
+            Ports::Video { dots } => Shell::Video(video::screen(array, &first_row, dots)?),
+            _ => Shell::Stepped("step_i".into()),
+        };
+        let filled = Self {
             rule: rule.into(),
             width: Some(width),
             edge: Some(edge),
             depth: Some(depth),
             init: self.init.clone(),
-        });
-        unit.screen = dots.map(|dots| video::screen(array, &first_row, dots)).transpose()?;
-        unit.step_port = Some("step_i".into());
-        unit.smaller = "choose a smaller --width or --depth";
+        };
+        unit.origin = Origin::new(&filled, Sources::default());
+        unit.advice.smaller = Some("choose a smaller --width or --depth");
         let one_lut_a_cell = rule.number().is_some() && depth == 1;
-        unit.throughput = Some(Throughput {
+        unit.advice.throughput = Some(Throughput {
             cells: width,
             updates: width * depth,
             widest: one_lut_a_cell.then_some(WIDEST),

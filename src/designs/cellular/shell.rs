@@ -7,16 +7,16 @@ use serde_json::json;
 use super::Array;
 use crate::base::Result;
 use crate::logic::bits::width_for;
+use crate::shells::serial::{Console, field};
 use crate::solvers::cellular::Row;
-use crate::targets::fpga::serial::{Shell, field};
 use crate::verify::Coverage;
 use crate::verify::terminal::{Session, Terminal, expect};
 
 /// The steps that the key `j` takes.
 const JUMP: u64 = 256;
 
-pub fn shell(array: Array) -> Shell {
-    Shell {
+pub fn shell(array: Array) -> Console {
+    Console {
         body: include_str!("../../../rtl/serial/ca.v.jinja"),
         values: json!({"width": array.width, "rows_per_second": 20, "column_bits": width_for(array.width)}),
         messages: vec![

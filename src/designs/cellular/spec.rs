@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
+use derive_more::Display;
 use fastrand::Rng;
 use itertools::Itertools;
+use serde::Serialize;
 
 use super::Array;
+use crate::base::Report;
 use crate::logic::{Graph, Interface, Literal, Port, Vectors, bits};
 use crate::solvers::cellular::{Edge, Row, Rule};
-use crate::spec::{Behaviour, Hints, Reach, Reference, Spec, Stimulus, WrongAnswer};
+use crate::spec::{Behaviour, Hints, Reference, Spec, Stimulus, WrongAnswer};
 
 /// The widest neighbourhood of which every value is tried.
 const WIDEST_WINDOW: usize = 12;
@@ -158,13 +161,7 @@ impl Hints for Registered {
             batches.push(array.script(steps));
         }
         let complete = every_row || size.is_some_and(|size| width >= 2 * size);
-        let seen = if complete {
-            "Every cell sees every neighbourhood"
-        } else {
-            "Each cell sees a sample of its neighbourhoods"
-        };
-        let sentence = format!("{seen}; seeded runs with load, hold and reset follow.");
-        Some(Stimulus { batches, reach: Some(Reach { sentence, key: "every_neighbourhood", complete }) })
+        Some(Stimulus { batches, reach: Some(Report::of(&Neighbourhoods { every_neighbourhood: complete })) })
     }
 
     fn explain(&self, wrong: &WrongAnswer) -> Option<String> {
@@ -176,4 +173,10 @@ impl Hints for Registered {
         };
         self.0.complaint(wrong.state.as_ref()?, action, wrong)
     }
+}
+
+#[derive(Serialize, Display)]
+#[display("{}; seeded runs with load, hold and reset follow.", if *every_neighbourhood { "Every cell sees every neighbourhood" } else { "Each cell sees a sample of its neighbourhoods" })]
+struct Neighbourhoods {
+    every_neighbourhood: bool,
 }

@@ -8,9 +8,9 @@ use serde_json::json;
 use super::Array;
 use crate::base::{Result, require};
 use crate::logic::bits::{hex, width_for};
+use crate::shells::scene::{Grid, Scene, digits};
+use crate::shells::video::{Control, Screen};
 use crate::solvers::cellular::{Line, Row, Rule, Span, patterns};
-use crate::targets::fpga::scene::{Grid, Scene, digits};
-use crate::targets::fpga::video::{Control, Screen};
 use crate::verify::Fault;
 use crate::verify::monitor::{Colour, DOT_ROWS, Frame, Monitor, Viewer};
 

@@ -5,15 +5,17 @@ use itertools::Itertools;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::base::{Error, Result, Shortage, invalid};
+use super::Machine;
+use crate::base::{Error, Result, Shortage};
+use crate::designs::Form;
+use crate::designs::game::spec::Strategy;
+use crate::designs::game::spec::coding::{Face, Switch};
+use crate::designs::game::spec::playout::{Line, Playout};
 use crate::formats::{Files, csv, render};
 use crate::logic::{Graph, bits};
+use crate::solvers::game::rules::{Move, Outcome, Position, Side};
 use crate::solvers::game::symmetry::{Symmetry, orbit};
-use crate::spec::Strategy;
-use crate::spec::coding::{Face, Switch};
-use crate::spec::game::{Move, Outcome, Position, Side};
-use crate::targets::Unit;
-use crate::verify::playout::{Line, Playout};
+use crate::targets::Needs;
 
 /// With more lines than this, each position is followed only where it is first met.
 const MOST_LINES: u64 = 4096;
@@ -184,11 +186,11 @@ impl<'a> Charter<'a> {
     }
 }
 
-/// The files for a unit that is a game's ROM, and the number of their rows.
-pub fn charts(unit: &Unit, symmetries: &[Symmetry]) -> Result<(Files, usize)> {
-    let strategy = unit.spec.strategy().ok_or_else(|| invalid!("{} is no board game", unit.name))?;
+/// The files for a machine's ROM, and the number of their rows.
+pub fn charts(machine: &Machine, symmetries: &[Symmetry]) -> Result<(Files, usize)> {
+    let (rom, strategy) = &Machine { form: Form::Rom, ..machine.clone() }.circuit(Needs::ROMS)?;
     let Strategy { game, coding, .. } = strategy;
-    let charter = Charter::new(strategy, &Graph::of(&unit.circuit), symmetries)?;
+    let charter = Charter::new(strategy, &Graph::of(rom), symmetries)?;
     let roots = Side::BOTH.map(|starter| charter.rows_from(&[game.opening(starter)], false));
     let values = json!({
         "title": game.title,

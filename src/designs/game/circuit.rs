@@ -2,13 +2,15 @@
 
 use itertools::Itertools;
 
-use super::{Machine, logic, tables};
+use super::spec::coding::{Coding, Face};
+use super::tictactoe::{holden, referee};
+use super::{Machine, RomLayout, logic, tables};
 use crate::base::Result;
 use crate::designs::Form;
+use crate::designs::game::spec::coding::Switch;
 use crate::logic::bits::{self, width_for};
-use crate::logic::{Builder, Circuit, Expr};
-use crate::spec::coding::Switch;
-use crate::spec::game::{Cell, Move, Position, Side};
+use crate::logic::{Builder, Circuit, Expr, Graph, Literal};
+use crate::solvers::game::rules::{Cell, Move, Position, Side};
 
 /// The outputs of the referee. At most one is 1, and none while the human is to move.
 pub const VERDICTS: [&str; 5] = ["turn", "won", "lost", "draw", "fault"];
@@ -24,7 +26,7 @@ pub struct Sensing {
 struct Parts {
     from: Expr,
     to: Expr,
-    /// Whether the board is as at the start.
+    /// On the machine's turn, whether the board is as at the start.
     opening: Expr,
     verdicts: [Expr; 5],
 }
@@ -79,16 +81,32 @@ impl Sensing {
 
     fn add_parts(&mut self, machine: &Machine, switch: &Expr) -> Result<Parts> {
         let Self { builder, x, o } = self;
-        let positions = machine.answered()?;
-        let referee = match machine.form {
-            Form::Rom => tables::referee(machine, &positions)?,
-            Form::Logic => logic::referee(machine, &positions)?,
+        let (referee, [from, to]) = if let Some(gates) = machine.logic_gates() {
+            let strategy = known_strategy(
+                machine,
+                gates,
+                Coding { face: Face::Move { opens: false }, ..machine.coding },
+            )?;
+            let [to] = builder.instance("strategy", &strategy, &[x, o], ["to"]);
+            (referee::circuit(&format!("{}_referee", machine.preset.name))?, [to.like(0), to])
+        } else {
+            let positions = machine.answered()?;
+            let referee = match machine.form {
+                Form::Rom => tables::referee(machine, &positions)?,
+                Form::Logic => logic::referee(machine, &positions)?,
+            };
+            (referee, builder.instance("strategy", &strategy(machine, &positions)?, &[x, o], ["from", "to"]))
         };
-        let [from, to] =
-            builder.instance("strategy", &strategy(machine, &positions)?, &[x, o], ["from", "to"]);
         let verdicts = builder.instance("referee", &referee, &[x, o, switch], VERDICTS);
         let start = machine.solution.game.start;
-        Ok(Parts { from, to, opening: builder.wire("opening", x.is(start.x) & o.is(start.o)), verdicts })
+        let is_start = match machine.coding.switch {
+            Switch::Turn => x.is(start.x) & o.is(start.o),
+            Switch::Starter => {
+                builder.comment("On the machine's turn, only the first board has no new X.");
+                x.is(start.x)
+            }
+        };
+        Ok(Parts { from, to, opening: builder.wire("opening", is_start), verdicts })
     }
 }
 
@@ -130,6 +148,29 @@ pub fn strategy(machine: &Machine, positions: &[Position]) -> Result<Circuit> {
     module.builder.finish()
 }
 
+/// The strategy alone from `gates` that know no opening and lift no piece, on the ports of a `coding`.
+pub fn known_strategy(machine: &Machine, gates: &Graph, coding: Coding) -> Result<Circuit> {
+    let mut graph = gates.clone();
+    if coding.face == (Face::Move { opens: true }) {
+        let start = machine.solution.game.opening(Side::Machine);
+        let opening = machine.solution.reply(start).map_or(0, |next| next.board.o);
+        let has_begun = graph.any(&gates.inputs()[..coding.cells]);
+        graph.outputs =
+            graph.select(has_begun, &gates.outputs, &Literal::number(opening.into(), coding.cells));
+    }
+    if coding.shows_from {
+        graph.outputs.splice(..0, Literal::number(0, coding.cells));
+    }
+    let about = "A best move, one-hot, on a board that has the machine to move.\n\
+                 The gates were found by a search and have no meaning one by one.";
+    Circuit::from_graph(&format!("{}_move", machine.preset.name), about, &coding.interface(), &graph)
+}
+
+/// Whether a machine's answers come from Holden's ROM and sequencer.
+fn is_holdens(machine: &Machine) -> bool {
+    machine.preset.rom == RomLayout::Holden && machine.form == Form::Rom
+}
+
 pub fn whole(machine: &Machine) -> Result<Circuit> {
     let game = &machine.solution.game;
     let turns = match machine.coding.switch {
@@ -142,22 +183,32 @@ pub fn whole(machine: &Machine) -> Result<Circuit> {
          {turns} wheel_i, from 1, picks the machine's opening.",
         game.title
     );
-    let (mut module, switch) = with_switch(machine, "game", &about);
+    let (mut module, switch) = with_switch(machine, machine.preset.name, &about);
     let start = game.opening(Side::Machine);
     let openings =
         machine.solution.openings().into_iter().filter_map(|next| start.move_to(next)).collect_vec();
     let wheel = module.builder.input("wheel_i", width_for(openings.len()));
-    let Parts { from, to, opening, verdicts: [turn, endings @ ..] } = module.add_parts(machine, &switch)?;
-    let mut show = |stem: &str, reply: &Expr, cell: fn(&Move) -> Option<Cell>| {
-        let lamp = |chosen| Expr::from_bits(game.cells().map(|lamp| Some(lamp) == cell(chosen)));
-        let arms = (1..).zip(&openings).map(|(position, chosen)| (wheel.like(position), lamp(chosen)));
-        let first = module.builder.case(&format!("first_{stem}"), &wheel, arms.collect(), reply.like(0));
-        module.lamps(stem, opening.select(&first, reply).only_if(&turn));
+    let to_stem = machine.coding.to_port.trim_end_matches("_o");
+    let endings = if is_holdens(machine) {
+        let code = holden::add_code(&mut module, machine, &switch)?;
+        let (to, endings) = holden::add_decoder(&mut module, &code, &wheel);
+        module.lamps(to_stem, to);
+        endings
+    } else {
+        let Parts { from, to, opening, verdicts: [turn, endings @ ..] } =
+            module.add_parts(machine, &switch)?;
+        let mut show = |stem: &str, reply: &Expr, cell: fn(&Move) -> Option<Cell>| {
+            let lamp = |chosen| Expr::from_bits(game.cells().map(|lamp| Some(lamp) == cell(chosen)));
+            let arms = (1..).zip(&openings).map(|(position, chosen)| (wheel.like(position), lamp(chosen)));
+            let first = module.builder.case(&format!("first_{stem}"), &wheel, arms.collect(), reply.like(0));
+            module.lamps(stem, opening.select(&first, reply).only_if(&turn));
+        };
+        if machine.coding.shows_from {
+            show("from", &from, |chosen| chosen.from);
+        }
+        show(to_stem, &to, |chosen| Some(chosen.to));
+        endings
     };
-    if machine.coding.shows_from {
-        show("from", &from, |chosen| chosen.from);
-    }
-    show("to", &to, |chosen| Some(chosen.to));
     for (name, value) in VERDICTS[1..].iter().zip(endings) {
         module.builder.output(&format!("{name}_o"), value);
     }
@@ -168,7 +219,12 @@ pub fn whole(machine: &Machine) -> Result<Circuit> {
 pub fn coded(machine: &Machine) -> Result<Circuit> {
     let codes = Codes::of(machine);
     let about = format!("The machine with a code in place of its lamps and its wheel.\n{}", codes.legend());
-    let (mut module, switch) = with_switch(machine, "game_coded", &about);
+    let (mut module, switch) = with_switch(machine, &format!("{}_coded", machine.preset.name), &about);
+    if is_holdens(machine) {
+        let code = holden::add_code(&mut module, machine, &switch)?;
+        module.builder.output("code_o", code);
+        return module.builder.finish();
+    }
     let Parts { from, to, opening, verdicts: [turn, won, lost, draw, fault] } =
         module.add_parts(machine, &switch)?;
     let builder = &mut module.builder;

@@ -7,11 +7,11 @@ use super::patterns::Learner;
 use super::tables::Order;
 use super::{Machine, Sensing};
 use crate::base::{Error, Result, Shortage};
+use crate::designs::game::spec::Cover;
+use crate::designs::game::spec::coding::Switch;
 use crate::logic::bits::width_for;
 use crate::logic::{Circuit, Expr, Graph, Reduce, Table};
-use crate::spec::coding::Switch;
-use crate::spec::game::{Cell, Game, Move, Outcome, Position, Side};
-use crate::spec::strategy::Cover;
+use crate::solvers::game::rules::{Cell, Game, Move, Outcome, Position, Side};
 
 /// With more, the patterns would take minutes to find, and fit in no small FPGA.
 const MOST_POSITIONS: usize = 1 << 17;

@@ -1,18 +1,22 @@
 //! A solved game, with the ports that its moves need.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::{NAME, circuit, shell, tables, video};
+use super::tictactoe::{gates, holden};
+use super::{Rulebook, circuit, shell, tables, video};
 use crate::base::{Result, Shortage, require};
 use crate::designs::Form;
+use crate::designs::game::spec::coding::{Coding, Face, Switch, Wheel};
+use crate::designs::game::spec::{Cover, Strategy};
 use crate::logic::bits::mask;
+use crate::logic::{Circuit, Graph};
+use crate::shells::Shell;
 use crate::solvers::game::Solution;
-use crate::spec::Strategy;
-use crate::spec::coding::{Coding, Face, Switch, Wheel};
-use crate::spec::game::{Game, Move, Position};
-use crate::spec::strategy::Cover;
-use crate::targets::{Fabric, Needs, Ports, Unit};
+use crate::solvers::game::rules::{Game, Move, Position};
+use crate::targets::{Advice, Fabric, Needs, Ports, Unit};
 
 /// Two sensors for each cell and the switch must fit in a word.
 const MOST_CELLS: usize = 31;
@@ -21,13 +25,37 @@ const MOST_POSITIONS: usize = 1 << 25;
 /// Each of these is a row of a table.
 const MOST_ANSWERED: usize = 1 << 20;
 
+/// What sets one design's machines apart from those of another.
+#[derive(Clone, Copy)]
+pub struct Preset {
+    /// The design's name, with which those of its modules begin.
+    pub name: &'static str,
+    /// The port that shows where a piece goes.
+    pub to_port: &'static str,
+    pub rom: RomLayout,
+    /// Whether the strategy that `minimize` works on leaves out the opening, and the port for a piece to lift.
+    pub core_is_bare: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum RomLayout {
+    /// The switch is an address line, and the data is a [`Face::Code`].
+    Code,
+    /// The data is a [`Face::Byte`], and a sequencer tells whose turn it is.
+    Holden,
+}
+
 /// A solution with the way in which it is built.
+#[derive(Clone)]
 pub struct Machine {
+    pub preset: Preset,
     pub solution: Solution,
     pub form: Form,
     pub cover: Cover,
     /// With the face of the whole machine.
     pub coding: Coding,
+    /// For the rules of tic-tac-toe, the strategy as a long search has found it.
+    pub known_gates: Option<Graph>,
 }
 
 /// What some moves do.
@@ -75,7 +103,13 @@ fn require_at_most(needed: usize, resource: &'static str, limit: usize) -> Resul
 }
 
 impl Machine {
-    pub fn new(solution: Solution, form: Form, cover: Cover) -> Result<Self> {
+    pub fn new(
+        preset: Preset,
+        rulebook: &Rulebook,
+        solution: Solution,
+        form: Form,
+        cover: Cover,
+    ) -> Result<Self> {
         let Solution { game, values, .. } = &solution;
         require_at_most(game.size(), "squares in a circuit", MOST_CELLS)
             .and_then(|()| require_at_most(values.count(), "positions in a circuit", MOST_POSITIONS))
@@ -84,22 +118,33 @@ impl Machine {
             require_at_most(values.count(), "answers", MOST_ANSWERED)
                 .map_err(|error| error.hint(smaller(cover)))?;
         }
-        let habits = values.positions().into_par_iter().map(|position| Habits::of(game, position));
+        let unknown = if rulebook.is_tictactoe { Vec::new() } else { values.positions() };
+        let habits = unknown.into_par_iter().map(|position| Habits::of(game, position));
         let habits = habits.try_reduce(Habits::default, |a, b| Ok(a.and(b)))?;
         let coding = Coding {
             cells: game.size(),
             shows_from: habits.lifts,
-            to_port: "to_o",
+            to_port: preset.to_port,
             face: Face::Lamps(Wheel::Switch { positions: solution.openings().len() }),
             switch: if habits.hides_the_turn { Switch::Turn } else { Switch::Starter },
             pieces_can_overlap: true,
         };
-        Ok(Self { solution, form, cover, coding })
+        let known_gates = rulebook.is_tictactoe.then(|| gates::best_luts(cover)).transpose()?;
+        Ok(Self { preset, solution, form, cover, coding, known_gates })
     }
 
     pub fn strategy(&self, face: Face) -> Strategy {
         let Solution { game, values, policy } = self.solution.clone();
-        Strategy { game, values, policy, cover: self.cover, coding: Coding { face, ..self.coding } }
+        // The known gates block where the game is lost, as Holden's machine does.
+        let accepts_blocks = self.known_gates.is_some();
+        Strategy {
+            game,
+            values,
+            policy,
+            accepts_blocks,
+            cover: self.cover,
+            coding: Coding { face, ..self.coding },
+        }
     }
 
     /// Whether the whole machine has more ports than so many pins.
@@ -120,31 +165,72 @@ impl Machine {
         Ok(positions)
     }
 
-    pub(super) fn unit(&self, needs: Needs) -> Result<Unit> {
-        let (face, circuit) = match needs.ports {
-            _ if needs.fabric == Fabric::Roms => (Face::Code, tables::rom(self)?),
-            Ports::Address | Ports::Panel { .. } => (Face::Code, circuit::coded(self)?),
-            Ports::Pins { free } if self.exceeds(free) => (Face::Code, circuit::coded(self)?),
-            Ports::Core => (Face::Move { opens: true }, circuit::strategy(self, &self.answered()?)?),
+    /// Its circuit in the shape that a target needs, with what that must answer.
+    pub fn circuit(&self, needs: Needs) -> Result<(Circuit, Strategy)> {
+        let is_holdens = self.preset.rom == RomLayout::Holden;
+        let (circuit, face) = match needs.ports {
+            Ports::Address | Ports::Panel { turn_logic: true } if is_holdens => {
+                (holden::rom(self)?, Face::Byte)
+            }
+            _ if needs.fabric == Fabric::Roms && !is_holdens => (tables::rom(self)?, Face::Code),
+            Ports::Address | Ports::Panel { .. } => (circuit::coded(self)?, Face::Code),
+            Ports::Pins { free } if self.exceeds(free) => (circuit::coded(self)?, Face::Code),
+            Ports::Core => return self.core(),
             Ports::Free | Ports::Pins { .. } | Ports::Terminal | Ports::Video { .. } => {
-                (self.coding.face, circuit::whole(self)?)
+                (circuit::whole(self)?, self.coding.face)
             }
         };
         let mut strategy = self.strategy(face);
-        strategy.coding.shows_from |= needs.ports == Ports::Core;
-        self.with_shells(
-            Unit { smaller: smaller(self.cover), ..Unit::new(NAME, circuit, strategy.into_spec()) },
-            needs.ports,
-        )
+        // A ROM is made from the solver's choices, and never from the known gates.
+        strategy.accepts_blocks &= needs.fabric != Fabric::Roms;
+        Ok((circuit, strategy))
     }
 
-    /// A unit of this machine, with the shell that its `ports` need.
-    pub fn with_shells(&self, unit: Unit, ports: Ports) -> Result<Unit> {
-        Ok(Unit {
-            shell: (ports == Ports::Terminal).then(|| shell::shell(self, &unit.circuit)).transpose()?,
-            screen: ports.dots().map(|dots| video::screen(self, &unit.circuit, dots)).transpose()?,
-            ..unit
-        })
+    /// The strategy alone.
+    fn core(&self) -> Result<(Circuit, Strategy)> {
+        let is_bare = self.preset.core_is_bare;
+        require!(
+            !is_bare || self.form == Form::Logic,
+            "minimize starts from the logic form; leave out --form"
+        );
+        let mut strategy = self.strategy(Face::Move { opens: !is_bare });
+        strategy.coding.shows_from |= !is_bare;
+        let circuit = match self.logic_gates() {
+            Some(gates) => circuit::known_strategy(self, gates, strategy.coding)?,
+            None => circuit::strategy(self, &self.answered()?)?,
+        };
+        Ok((circuit, strategy))
+    }
+
+    /// The known gates, if it is built from them.
+    pub fn logic_gates(&self) -> Option<&Graph> {
+        self.known_gates.as_ref().filter(|_| self.form == Form::Logic)
+    }
+
+    pub fn unit(&self, needs: Needs) -> Result<Unit> {
+        let (circuit, strategy) = self.circuit(needs)?;
+        let shell = match needs.ports {
+            Ports::Terminal => Shell::Serial(shell::shell(self, &circuit)?),
+            Ports::Video { dots } => Shell::Video(video::screen(self, &circuit, dots)?),
+            Ports::Panel { .. } => Shell::Panel(Arc::new(strategy.clone())),
+            _ => Shell::Generic,
+        };
+        let is_coded = strategy.coding.face == Face::Code;
+        let advice = Advice {
+            smaller: Some(match (&self.known_gates, self.form) {
+                (None, _) => smaller(self.cover),
+                (Some(_), Form::Rom) => "--form logic is the smallest",
+                (Some(_), Form::Logic) => "--cover reachable is the smallest",
+            }),
+            may_spread: is_coded,
+            in_chips: self
+                .logic_gates()
+                .filter(|_| is_coded)
+                .map(|_| gates::best_chips(self.cover))
+                .transpose()?,
+            ..Advice::default()
+        };
+        Ok(Unit { shell, advice, ..Unit::new(self.preset.name, circuit, strategy.into_spec()) })
     }
 }
 

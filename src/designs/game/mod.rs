@@ -4,11 +4,15 @@ pub mod charts;
 pub mod circuit;
 mod logic;
 mod machine;
+mod panel;
 mod patterns;
 mod shell;
+mod solve;
+pub mod spec;
 mod tables;
 #[cfg(test)]
 pub mod tests;
+pub mod tictactoe;
 mod video;
 
 use std::path::{Path, PathBuf};
@@ -19,17 +23,19 @@ use serde::{Deserialize, Serialize};
 pub use machine::Machine;
 
 use super::{Design, Form, load, source_file};
-use crate::base::settings::{Setting, Settings, to_json};
+use crate::base::settings::{Setting, Settings};
 use crate::base::{Edition, Error, Progress, Result, invalid, require};
+use crate::designs::game::spec::Cover;
 use crate::formats::rules::{self, BUILT_IN, RulesFile};
 use crate::host::Host;
-use crate::solvers::game::{Limits, Solution, Solved, Symmetry, solve};
-use crate::spec::game::{Game, Rules, Side};
-use crate::spec::strategy::{Cover, Policy};
-use crate::targets::{Needs, Sources, Unit};
+use crate::solvers::game::rules::{Game, Rules, Side};
+use crate::solvers::game::{Limits, Policy, Solution, Solved, Symmetry, solve};
+use crate::targets::{Fabric, Needs, Origin, Ports, Sources, Unit};
 use circuit::Sensing;
+use machine::{Preset, RomLayout};
 
 const NAME: &str = "game";
+const PRESET: Preset = Preset { name: NAME, to_port: "to_o", rom: RomLayout::Code, core_is_bare: false };
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -72,6 +78,8 @@ pub enum Ties {
 pub struct Rulebook {
     pub game: Game,
     pub symmetries: Vec<Symmetry>,
+    /// Whether these are the rules of tic-tac-toe, under whatever title.
+    is_tictactoe: bool,
     sources: Sources,
 }
 
@@ -103,7 +111,13 @@ impl Rulebook {
     }
 
     fn of_file(RulesFile { title, game }: RulesFile, sources: Sources) -> Result<Self> {
-        Ok(Self { symmetries: game.symmetries(), sources, ..Self::of_rules(&title, Arc::new(game))? })
+        let is_tictactoe = game == rules::read(rules::TICTACTOE, Edition::Present, &mut Vec::new())?.game;
+        Ok(Self {
+            symmetries: game.symmetries(),
+            is_tictactoe,
+            sources,
+            ..Self::of_rules(&title, Arc::new(game))?
+        })
     }
 
     pub fn of_rules(title: &str, rules: Arc<dyn Rules>) -> Result<Self> {
@@ -115,7 +129,7 @@ impl Rulebook {
                 starter.name()
             );
         }
-        Ok(Self { game, symmetries: Vec::new(), sources: Sources::default() })
+        Ok(Self { game, symmetries: Vec::new(), is_tictactoe: false, sources: Sources::default() })
     }
 
     pub fn solve(&self, starters: &[Side], progress: &dyn Progress) -> Result<Solved> {
@@ -163,14 +177,22 @@ impl Options {
         )
     }
 
-    fn unit_of(&self, host: &dyn Host, rulebook: &Rulebook, needs: Needs) -> Result<Unit> {
-        let form = Form::choose(self.form, needs, host);
+    /// In the form that was asked for, or else as a ROM.
+    pub fn machine(&self, host: &dyn Host, rulebook: &Rulebook) -> Result<Machine> {
         let solution = rulebook.solution(self.ties.policy(), host)?;
-        Ok(Unit {
-            options: to_json(&Self { form: Some(form), ..self.clone() }),
-            sources: rulebook.sources.clone(),
-            ..Machine::new(solution, form.on(needs.fabric), self.cover)?.unit(needs)?
-        })
+        Machine::new(PRESET, rulebook, solution, self.form.unwrap_or(Form::Rom), self.cover)
+    }
+
+    fn unit_of(&self, host: &dyn Host, rulebook: &Rulebook, needs: Needs) -> Result<Unit> {
+        if needs == (Needs { fabric: Fabric::Roms, ports: Ports::Panel { turn_logic: false } }) {
+            host.note(
+                "this is the classic board, which for a game is already the smallest: ROMs and decoders",
+            );
+        }
+        let form = Form::choose(self.form, needs, host);
+        let machine = Machine { form: form.on(needs.fabric), ..self.machine(host, rulebook)? };
+        let origin = Origin::new(&Self { form: Some(form), ..self.clone() }, rulebook.sources.clone());
+        Ok(Unit { origin, ..machine.unit(needs)? })
     }
 }
 

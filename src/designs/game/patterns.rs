@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::{Machine, Sensing};
 use crate::logic::{Builder, Expr};
 use crate::minimize::patterns::{Condition, Patterns};
-use crate::spec::game::{Position, Side};
+use crate::solvers::game::rules::{Position, Side};
 
 /// So many patterns are joined on one wire.
 const PATTERNS_ON_A_WIRE: usize = 8;

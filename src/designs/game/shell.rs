@@ -8,12 +8,12 @@ use serde_json::{Value, json};
 
 use super::{Machine, logic};
 use crate::base::{Result, require};
+use crate::designs::game::spec::Strategy;
+use crate::designs::game::spec::coding::Switch;
 use crate::logic::Circuit;
 use crate::logic::bits::width_for;
-use crate::spec::Strategy;
-use crate::spec::coding::Switch;
-use crate::spec::game::{Board, Cell, Game, Move, Outcome, Position, Side};
-use crate::targets::fpga::serial::{Shell, field};
+use crate::shells::serial::{Console, field};
+use crate::solvers::game::rules::{Board, Cell, Game, Move, Outcome, Position, Side};
 use crate::verify::Coverage;
 use crate::verify::terminal::{Session, Terminal, expect};
 
@@ -104,7 +104,7 @@ impl Keeper {
 }
 
 /// The shell around `whole`, which is a machine's circuit from its sensors to its lamps.
-pub fn shell(machine: &Machine, whole: &Circuit) -> Result<Shell> {
+pub fn shell(machine: &Machine, whole: &Circuit) -> Result<Console> {
     let coding = machine.coding;
     let game = &machine.solution.game;
 
@@ -124,7 +124,7 @@ pub fn shell(machine: &Machine, whole: &Circuit) -> Result<Shell> {
     let Keeper { mut values, legality } = Keeper::new(machine, whole)?;
     values["keys"] = json!(KEYS[..coding.cells].chars().collect_vec());
     values["square_bits"] = width_for(coding.cells - 1).into();
-    Ok(Shell {
+    Ok(Console {
         body: include_str!("../../../rtl/serial/game.v.jinja"),
         values,
         messages,

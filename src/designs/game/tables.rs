@@ -8,7 +8,7 @@ use crate::base::Result;
 use crate::logic::bits::{mask, wide_mask, width_for};
 use crate::logic::{Builder, Circuit, Expr, Table};
 use crate::minimize::spread::{Rom, Spread, Stage};
-use crate::spec::game::{Board, Cell, Game, Move, Outcome, Position, Side};
+use crate::solvers::game::rules::{Board, Cell, Game, Move, Outcome, Position, Side};
 
 /// A table with more address lines does not fit in one EPROM.
 const WIDEST_WHOLE: usize = 20;

@@ -4,11 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::*;
 use crate::base::Silent;
+use crate::designs::game::spec::coding::{Face, Signal};
 use crate::host::InMemory;
 use crate::logic::{Graph, Vectors, bits};
-use crate::spec::coding::{Face, Signal};
-use crate::spec::game::{Board, Outcome, Position, Status};
-use crate::spec::strategy::{Values, Worth};
+use crate::solvers::game::rules::{Board, Outcome, Position, Status};
+use crate::solvers::game::{Values, Worth};
 use crate::targets::{Fabric, Ports};
 use crate::verify::{Checker, THOROUGH, require_right};
 
@@ -44,7 +44,16 @@ fn solution(name: &str) -> Solution {
 
 fn unit(solution: Solution, form: Form, cover: Cover, ports: Ports) -> Unit {
     let fabric = if ports == Ports::Address { Fabric::Roms } else { Fabric::Text };
-    Machine::new(solution, form, cover).unwrap().unit(Needs { fabric, ports }).unwrap()
+    Machine::new(
+        PRESET,
+        &Rulebook::of_rules("Test", solution.game.rules.clone()).unwrap(),
+        solution,
+        form,
+        cover,
+    )
+    .unwrap()
+    .unit(Needs { fabric, ports })
+    .unwrap()
 }
 
 /// The fault that is found in a machine which was made from a solution, and is held to that same solution.
@@ -200,8 +209,9 @@ fn a_strategy_that_keeps_a_won_position_but_circles_fails() {
 
 #[test]
 fn a_half_made_move_may_keep_its_lamps_but_light_no_others() {
-    let unit = unit(solution("hexapawn"), Form::Rom, Cover::Reachable, Ports::Free);
-    let strategy = unit.spec.strategy().unwrap();
+    let options = Options { cover: Cover::Reachable, ..Options::default() };
+    let machine = options.machine(&InMemory::default(), &Rulebook::built_in("hexapawn").unwrap()).unwrap();
+    let (unit, strategy) = (machine.unit(Needs::NONE).unwrap(), machine.strategy(machine.coding.face));
     assert!(matches!(strategy.coding.face, Face::Lamps(_)));
     let asked = Position { board: strategy.game.parse_board("OOO .X. X.X").unwrap(), to_move: Side::Machine };
     let graph = Graph::of(&unit.circuit);

@@ -9,11 +9,11 @@ use serde_json::json;
 use super::Machine;
 use super::shell::{Keeper, illegal_moves};
 use crate::base::{Result, require};
+use crate::designs::game::spec::Strategy;
 use crate::logic::Circuit;
-use crate::spec::Strategy;
-use crate::spec::game::{Board, Cell, Move, Outcome, Position, Side};
-use crate::targets::fpga::scene::{Grid, Scene, Spot, digits};
-use crate::targets::fpga::video::{Control, Screen};
+use crate::shells::scene::{Grid, Scene, Spot, digits};
+use crate::shells::video::{Control, Screen};
+use crate::solvers::game::rules::{Board, Cell, Move, Outcome, Position, Side};
 use crate::verify::Fault;
 use crate::verify::monitor::{Colour, Frame, Monitor, Viewer};
 

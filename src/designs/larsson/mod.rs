@@ -10,12 +10,12 @@ use serde::{Deserialize, Serialize};
 
 use super::Design;
 use super::cellular::note_mirror;
-use crate::base::settings::{Setting, Settings, to_json};
+use crate::base::settings::{Setting, Settings};
 use crate::base::{Result, within};
 use crate::host::Host;
 use crate::solvers::cellular::{Larsson, Line, Rule, patterns};
 use crate::solvers::larsson::{Game, Kind, Variant};
-use crate::targets::{Fabric, Needs, Ports, Unit};
+use crate::targets::{Fabric, Needs, Origin, Ports, Sources, Unit};
 
 /// Every token is black. With the parameters 0,0 this is the game of Pascal's triangle.
 const ALL_BLACK: &str = "0||1";
@@ -117,10 +117,10 @@ impl<const TRIANGLE: bool> Design for Options<TRIANGLE> {
         let circuit = circuit::player(&player)?;
         let spec = spec::spec(player, circuit.interface());
         let game = GameOptions { larsson: Some(game.variant.larsson), init };
-        Ok(Unit {
-            options: to_json(&Self { game, max_x: Some(most_x), max_y: Some(most_y) }),
-            smaller: "choose a smaller --max-x or --max-y, or fix the colouring with --init",
-            ..Unit::new(self.name(), circuit, spec)
-        })
+        let mut unit = Unit::new(self.name(), circuit, spec);
+        unit.origin =
+            Origin::new(&Self { game, max_x: Some(most_x), max_y: Some(most_y) }, Sources::default());
+        unit.advice.smaller = Some("choose a smaller --max-x or --max-y, or fix the colouring with --init");
+        Ok(unit)
     }
 }

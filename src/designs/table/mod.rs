@@ -7,18 +7,19 @@ mod tests;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Design, Form, load, named_file};
-use crate::base::settings::{Setting, Settings, to_json};
+use crate::base::settings::{Setting, Settings};
 use crate::base::text::{excerpt, readable};
-use crate::base::{Edition, Result, invalid};
+use crate::base::{Edition, Report, Result, invalid};
 use crate::formats::table::{self, Choices, NamedTable, Unlisted, rom_lines};
 use crate::host::Host;
 use crate::logic::{Graph, Interface, Lut, bits};
 use crate::spec::{Behaviour, Hints, Spec, WrongAnswer};
-use crate::targets::{Needs, Ports, Unit};
+use crate::targets::{Advice, Needs, Origin, Ports, Unit};
 
 /// Sums of products with more gates than this are too long to read.
 const MOST_READABLE_GATES: usize = 32;
@@ -70,25 +71,30 @@ impl Design for Options {
             require_distinct(&named).map_err(|error| error.at(path.display()))?;
             named = rom_lines::landed(named, needs.ports == Ports::Address);
         }
-        let mut facts = vec![("unlisted", content.unlisted.into())];
-        if let Some(idle) = content.idle {
-            let levels = idle
-                .iter()
-                .map(|(name, is_high)| format!("{}={}", readable(name), u8::from(*is_high)))
-                .join(" ");
+        let idle: Option<IndexMap<String, u8>> =
+            content.idle.map(|idle| idle.into_iter().map(|(name, is_high)| (name, is_high.into())).collect());
+        if let Some(idle) = &idle {
+            let levels = idle.iter().map(|(name, level)| format!("{}={level}", readable(name))).join(" ");
             host.note(format!("the lines' idle levels are {levels}"));
-            facts.push(("idle", idle.into_iter().map(|(name, is_high)| (name, u8::from(is_high))).collect()));
         }
         let form = Form::choose(self.form, needs, host);
-        Ok(Unit {
-            options: to_json(&Self { form: Some(form), ..self.clone() }),
-            sources,
-            facts,
-            smaller: "try the other --form, or split the table",
-            // `table` is a Verilog keyword.
-            ..unit(self.name(), "truth_table", named, form.on(needs.fabric))?
-        })
+        // `table` is a Verilog keyword.
+        let mut unit = unit(self.name(), "truth_table", named, form.on(needs.fabric))?;
+        let filled = Self { form: Some(form), unlisted: content.unlisted_as, ..self.clone() };
+        let facts = Report::of_data(&Facts { unlisted: content.unlisted, idle });
+        unit.origin = Origin { facts, has_users_names: true, ..Origin::new(&filled, sources) };
+        unit.advice.smaller = Some("try the other --form, or split the table");
+        Ok(unit)
     }
+}
+
+#[derive(Serialize)]
+struct Facts {
+    /// How many addresses the file says nothing of.
+    unlisted: usize,
+    /// Each output's level while it is inactive, if the table depends on those.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    idle: Option<IndexMap<String, u8>>,
 }
 
 /// Two inputs or two outputs with one name could not be told apart at the bench.
@@ -103,10 +109,13 @@ pub fn unit(name: &str, top: &str, table: NamedTable, form: Form) -> Result<Unit
     let circuit = circuit::circuit(top, &table, form)?;
     let interface = circuit.interface().clone();
     let spec = Spec::new(interface.clone(), Behaviour::Table(Arc::new(table.table)));
-    let is_shapeless = form == Form::Logic
+    let is_unreadable = form == Form::Logic
         && interface.input_bits() > Lut::MOST_INPUTS
         && Graph::of(&circuit).nodes().len() > MOST_READABLE_GATES;
-    Ok(Unit { is_shapeless, ..Unit::new(name, circuit, spec.with_hints(ByName(interface))) })
+    Ok(Unit {
+        advice: Advice { is_unreadable, ..Advice::default() },
+        ..Unit::new(name, circuit, spec.with_hints(ByName(interface)))
+    })
 }
 
 /// Tells of a wrong answer by the names of the table's columns.

@@ -8,11 +8,12 @@ use serde::{Deserialize, Serialize};
 use super::Design;
 use super::automaton::{Shape, Timing};
 use crate::base::Result;
-use crate::base::settings::{Setting, Settings, to_json};
+use crate::base::settings::{Setting, Settings};
 use crate::host::Host;
+use crate::shells::Shell;
 use crate::solvers::semigroup::Budget;
 use crate::solvers::tetris::{Piece, StateSpace, Tetris, Variant};
-use crate::targets::{Needs, Ports, Unit};
+use crate::targets::{Needs, Origin, Ports, Sources, Unit};
 
 /// Which game it is.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -99,10 +100,13 @@ impl Design for Options {
     fn unit(&self, host: &dyn Host, needs: Needs) -> Result<Unit> {
         self.shape.admit(needs)?;
         let space = self.game.explore(&self.shape.limits.budget(host))?;
-        let shell = (needs.ports == Ports::Terminal).then(|| shell::shell(&space)).transpose()?;
-        let screen = needs.ports.dots().map(|dots| video::screen(&space, dots)).transpose()?;
+        let own_shell = match needs.ports {
+            Ports::Terminal => Some(Shell::Serial(shell::shell(&space)?)),
+            Ports::Video { dots } => Some(Shell::Video(video::screen(&space, dots)?)),
+            _ => None,
+        };
         // Its own shells look at the state only long after a drop.
-        let timing = if shell.is_some() || screen.is_some() { Timing::Pipelined } else { Timing::OneCycle };
+        let timing = if own_shell.is_some() { Timing::Pipelined } else { Timing::OneCycle };
         let unit = self.shape.timed_unit(
             host,
             self.name(),
@@ -111,6 +115,10 @@ impl Design for Options {
             timing,
             "choose a smaller --size or fewer --pieces",
         )?;
-        Ok(Unit { shell, screen, options: to_json(self), ..unit })
+        Ok(Unit {
+            shell: own_shell.unwrap_or(unit.shell),
+            origin: Origin::new(self, Sources::default()),
+            ..unit
+        })
     }
 }

@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use crate::base::{Result, require};
 use crate::logic::bits::width_for;
 use crate::logic::{Builder, Circuit, Table};
+use crate::shells::serial::{Console, field};
 use crate::solvers::tetris::{Position, StateSpace, Tetris};
-use crate::targets::fpga::serial::{Shell, field};
 use crate::verify::Coverage;
 use crate::verify::terminal::{Session, Terminal, expect};
 
@@ -20,7 +20,7 @@ fn key(event: usize) -> char {
     char::from(b'a' + event as u8)
 }
 
-pub fn shell(space: &StateSpace) -> Result<Shell> {
+pub fn shell(space: &StateSpace) -> Result<Console> {
     let tetris = &space.tetris;
     let events = tetris.events.len();
     require!(
@@ -32,7 +32,7 @@ pub fn shell(space: &StateSpace) -> Result<Shell> {
     let rows = (0..tetris.height).rev().map(|row| {
         format!("|{}|\n", (0..tetris.width).map(|column| field(row * tetris.width + column)).join(""))
     });
-    Ok(Shell {
+    Ok(Console {
         body: include_str!("../../../rtl/serial/tetris.v.jinja"),
         values: values(space),
         messages: vec![

@@ -8,9 +8,9 @@ use super::shell::{picture, values};
 use crate::base::{Result, require};
 use crate::logic::bits::width_for;
 use crate::logic::{Builder, Circuit, Table};
+use crate::shells::scene::{Grid, Scene, Spot, digits};
+use crate::shells::video::{Control, Screen};
 use crate::solvers::tetris::{Event, Position, StateSpace, Tetris};
-use crate::targets::fpga::scene::{Grid, Scene, Spot, digits};
-use crate::targets::fpga::video::{Control, Screen};
 use crate::verify::monitor::{Colour, Frame, Monitor, Viewer};
 
 const HANGING: Colour = 0b11_10_00;

@@ -10,15 +10,17 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::{Design, named_file, source_file};
-use crate::base::settings::{Setting, Settings, to_json};
+use crate::base::settings::{Setting, Settings};
 use crate::base::text::counted;
-use crate::base::{Edition, Result};
+use crate::base::{Edition, Report, Result};
 use crate::host::Host;
 use crate::host::source::Source;
 use crate::logic::{Circuit, Literal};
-use crate::targets::fpga::serial::Shell;
-use crate::targets::{Fabric, Needs, Ports, Sources, Unit};
+use crate::shells::Shell;
+use crate::shells::serial::Console;
+use crate::targets::{Advice, Fabric, Needs, Origin, Ports, Sources, Unit};
 use machine::Machine;
+use next_state::Start;
 
 /// The don't-cares are counted for a module with up to this many inputs and state bits.
 const MOST_COUNTED_SOURCES: usize = 22;
@@ -47,12 +49,13 @@ impl Settings for Options {
     }
 }
 
-/// What fitting a machine to its ports has added.
-#[derive(Default)]
-struct Fitting {
-    shell: Option<Shell>,
-    step_port: Option<String>,
-    facts: Vec<(&'static str, serde_json::Value)>,
+#[derive(Serialize)]
+struct Facts {
+    /// How many bits of the module's table are x; `None` if it is too large to count them.
+    dont_cares: Option<u64>,
+    /// For a state machine in bare ROMs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    start: Option<Start>,
 }
 
 impl Design for Options {
@@ -70,9 +73,8 @@ impl Design for Options {
         }
         let top = module.name.clone();
         let mut machine = Machine::new(module, host);
-        let dont_cares = count_dont_cares(&machine, host);
-        let Fitting { shell, step_port, mut facts } = self.fit(&mut machine, needs, host)?;
-        facts.push(("dont_cares", dont_cares.into()));
+        let mut facts = Facts { dont_cares: count_dont_cares(&machine, host), start: None };
+        let shell = self.fit(&mut machine, needs, &mut facts, host)?;
         let mut gates = machine.gates(needs.fabric);
         if matches!(needs.ports, Ports::Pins { .. }) {
             // An FPGA's flip-flop has one control, which in some families must give its initial value. Behind the
@@ -81,45 +83,42 @@ impl Design for Options {
         }
         let about = format!("The module {top}, as gates. Its don't-cares have been given values.");
         let circuit = Circuit::from_graph(&machine.name, &about, &machine.module.interface, &gates)?;
-        Ok(Unit {
-            shell,
-            step_port,
-            options: to_json(&Self { files: Vec::new(), top: Some(top), ..*self }),
-            sources: Sources { copies: source.copies(&source_file(self.name())), paths: source.paths },
-            facts,
-            smaller: "use fewer inputs or registers",
-            ..Unit::new(self.name(), circuit, machine.spec())
-        })
+        let sources = Sources { copies: source.copies(&source_file(self.name())), paths: source.paths };
+        let filled = Self { files: Vec::new(), top: Some(top), ..*self };
+        let origin =
+            Origin { facts: Report::of_data(&facts), has_users_names: true, ..Origin::new(&filled, sources) };
+        let advice = Advice { smaller: Some("use fewer inputs or registers"), ..Advice::default() };
+        Ok(Unit { shell, origin, advice, ..Unit::new(self.name(), circuit, machine.spec()) })
     }
 }
 
 impl Options {
-    /// Changes a machine's ports as they must be for what they are joined to.
-    fn fit(&self, machine: &mut Machine, needs: Needs, host: &dyn Host) -> Result<Fitting> {
+    /// Changes a machine's ports as they must be for what they are joined to, and gives the shell for that.
+    fn fit(&self, machine: &mut Machine, needs: Needs, facts: &mut Facts, host: &dyn Host) -> Result<Shell> {
         if needs.fabric == Fabric::Roms {
             machine.order_for_roms(self.edition);
         }
-        let mut fitting = Fitting::default();
         match needs.ports {
             _ if !machine.module.interface.is_clocked() => {}
-            Ports::Address => fitting
-                .facts
-                .push(("start", to_json(&next_state::open(machine, self.edition == Edition::Present, host)))),
+            Ports::Address => {
+                facts.start = Some(next_state::open(machine, self.edition == Edition::Present, host))
+            }
             Ports::Panel { .. } => machine.make_restartable(false, host),
             Ports::Terminal => {
                 machine.lower_controls();
                 machine.make_restartable(true, host);
                 let spec = machine.spec();
-                fitting.shell = Some(Shell::stepped(&machine.name.clone(), spec, &machine.add_enable())?);
+                let enable = machine.add_enable();
+                return Console::generic(&machine.name, spec, Some(&enable)).map(Shell::Serial);
             }
             Ports::Pins { .. } if self.edition == Edition::First => machine.lower_controls(),
             Ports::Pins { .. } => {
                 machine.module.start_as_after_reset();
-                fitting.step_port = Some(machine.add_enable());
+                return Ok(Shell::Stepped(machine.add_enable()));
             }
             Ports::Free | Ports::Core | Ports::Video { .. } => machine.module.start_as_after_reset(),
         }
-        Ok(fitting)
+        Ok(Shell::Generic)
     }
 }
 

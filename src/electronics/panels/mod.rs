@@ -1,14 +1,12 @@
 //! Panels: the headers, switches and lamps through which a person works a board.
 
-pub mod game;
-mod hall;
 pub mod ports;
-mod wheel;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::spec::coding::{ROTARY_POSITIONS, STATUS_LAMPS};
+/// The positions of a rotary switch.
+pub const ROTARY_POSITIONS: usize = 12;
 
 /// How a board game's pieces come in.
 #[derive(
@@ -101,11 +99,12 @@ pub struct Panel {
 }
 
 impl Panel {
-    /// The lamps of a board game with so many `cells`: those of the piece to lift, if any; those of the place to put it; and the rest.
-    pub fn game_lamps(&self, cells: usize) -> [&[Lamp]; 3] {
-        let (on_cells, status) = self.lamps.split_at(self.lamps.len() - STATUS_LAMPS.len());
-        let (from, to) = on_cells.split_at(on_cells.len() - cells);
-        [from, to, status]
+    /// The lamps of a panel with so many `squares`, and so many `others` beside those: the lamps that show where a piece
+    /// is lifted, if it has any; those that show where it is put; and the others.
+    pub fn lamps_on_squares(&self, squares: usize, others: usize) -> [&[Lamp]; 3] {
+        let (on_squares, rest) = self.lamps.split_at(self.lamps.len() - others);
+        let (from, to) = on_squares.split_at(on_squares.len() - squares);
+        [from, to, rest]
     }
 
     /// The parts that a board cannot do without.

@@ -10,7 +10,7 @@ mod tracks;
 
 use itertools::Itertools;
 
-pub use panel::Meaning;
+pub use panel::{Field, Legends};
 
 use super::drawing::{Mark, Point, Pose, Rect, point};
 use super::panels::Panel;
@@ -93,7 +93,7 @@ impl Artwork {
         title: &str,
         netlist: &Netlist,
         panel: &Panel,
-        meaning: &Meaning,
+        legends: &Legends,
         progress: &dyn Progress,
     ) -> Result<Self> {
         let chips = netlist.chips().count();
@@ -106,7 +106,7 @@ impl Artwork {
             .into());
         }
         let mut stock = Stock::new(netlist);
-        let mut groups = panel::groups(&mut stock, panel, meaning);
+        let mut groups = panel::groups(&mut stock, panel, legends);
         groups.extend(stock.into_groups(panel));
         groups.push(Group::title(title, &groups));
         // The more chips there are, the more tracks pass each, so the smallest gaps are not worth a try.

@@ -5,35 +5,39 @@ use super::{CELL, LETTER};
 use crate::electronics::Kind;
 use crate::electronics::drawing::{DOWN, LEFT, Mark, Point, RIGHT, Rect, Text, point};
 use crate::electronics::panels::{Control, Panel};
-use crate::spec::Strategy;
-use crate::spec::coding::Switch;
-use crate::spec::game::Game;
 
 /// The distance between lamps in a column.
 const LAMP_PITCH: i32 = 5 * CELL;
 const LAMPS_IN_A_COLUMN: usize = 8;
 
-/// What a board's lamps stand for.
-pub struct Meaning<'a> {
-    /// That of the game whose cells the first lamps are, if it plays one.
-    pub strategy: Option<&'a Strategy>,
+/// What is printed beside a panel's parts.
+pub struct Legends {
+    /// The squares that its first lamps lie in, if it has any.
+    pub field: Option<Field>,
     /// The legend of each of the other lamps.
-    pub legends: Vec<String>,
+    pub lamps: Vec<String>,
 }
 
-pub fn groups(stock: &mut Stock, panel: &Panel, meaning: &Meaning) -> Vec<Group> {
-    let on_cells = panel.lamps.len().saturating_sub(meaning.legends.len());
-    let passes_turn = meaning.strategy.is_some_and(|strategy| strategy.coding.switch == Switch::Turn);
+pub struct Field {
+    /// The column and the row of each square.
+    pub points: Vec<(u32, u32)>,
+    /// The caption of the one input beside the squares: where that is a switch, and where it is a sensor.
+    pub captions: [&'static str; 2],
+}
+
+pub fn groups(stock: &mut Stock, panel: &Panel, legends: &Legends) -> Vec<Group> {
+    let on_cells = panel.lamps.len().saturating_sub(legends.lamps.len());
+    let captions = legends.field.as_ref().map_or([""; 2], |field| field.captions);
     let lamps = panel.lamps.iter().skip(on_cells).map(|lamp| lamp.led.as_str());
-    let mut face = lamp_columns(stock, &lamps.zip(&meaning.legends).collect::<Vec<_>>());
+    let mut face = lamp_columns(stock, &lamps.zip(&legends.lamps).collect::<Vec<_>>());
     let mut controls = Vec::new();
     for control in &panel.controls {
         if let Control::Switch(reference) = control {
-            controls.extend(self::control(stock, reference, passes_turn));
+            controls.extend(self::control(stock, reference, captions));
         }
     }
-    if let Some(Strategy { game, .. }) = meaning.strategy {
-        let mut board = game_board(stock, panel, game);
+    if let Some(field) = &legends.field {
+        let mut board = playing_field(stock, panel, &field.points, legends.lamps.len());
         for control in controls.drain(..) {
             let (column, own) = (face.bounds(), control.bounds());
             face.add(&control, point(column.min.x, column.max.y) - own.min);
@@ -60,16 +64,14 @@ fn lamp_columns(stock: &mut Stock, lamps: &[(&str, &String)]) -> Group {
 }
 
 /// The step button, or what says who starts or whose turn it is. A rotary switch is wired to a header instead.
-fn control(stock: &mut Stock, reference: &str, passes_turn: bool) -> Option<Group> {
+fn control(stock: &mut Stock, reference: &str, [of_switch, of_sensor]: [&str; 2]) -> Option<Group> {
     let (mut group, caption) = match stock.netlist.part(reference)?.kind {
         Kind::Button => (stock.take(reference), "STEP"),
-        Kind::Switch => {
-            (toggle(stock, reference, ["YOU", "ME"]), if passes_turn { "WHOSE TURN" } else { "WHO STARTS" })
-        }
+        Kind::Switch => (toggle(stock, reference, ["YOU", "ME"]), of_switch),
         Kind::Sensor => {
             let mut place = stock.take_decoupled(reference);
             place.legends.push(Mark::Line(Rect::default().grown(9 * CELL).outline()));
-            (place, if passes_turn { "SPARE X - MY TURN" } else { "SPARE X - I START" })
+            (place, of_sensor)
         }
         _ => return None,
     };
@@ -90,11 +92,11 @@ fn toggle(stock: &mut Stock, reference: &str, [first, last]: [&str; 2]) -> Group
     group
 }
 
-/// The squares where the game has them, each with its number, its lamp and what senses its piece.
-fn game_board(stock: &mut Stock, panel: &Panel, game: &Game) -> Group {
+/// The squares, each with its number, its lamp and what senses its piece.
+fn playing_field(stock: &mut Stock, panel: &Panel, points: &[(u32, u32)], other_lamps: usize) -> Group {
     let senses = if let Some(Control::Cells(parts)) = panel.controls.first() { &parts[..] } else { &[] };
     let kind = senses.first().and_then(|reference| stock.netlist.part(reference)).map(|part| part.kind);
-    let [from, to, _] = panel.game_lamps(game.size());
+    let [from, to, _] = panel.lamps_on_squares(points.len(), other_lamps);
     // In cells: the side of a square, and where its lamps are from its centre. Magnets must be well apart.
     let (side, to_at, from_at) = match (kind, from.is_empty()) {
         (None, true) => (8, Point::default(), Point::default()),
@@ -105,19 +107,19 @@ fn game_board(stock: &mut Stock, panel: &Panel, game: &Game) -> Group {
     };
     let switch_at = DOWN * (side / 2 - 4) * CELL;
     let mut group = Group::default();
-    for ((cell, &(column, row)), lamp) in game.cells().zip(&game.points).zip(to) {
+    for ((cell, &(column, row)), lamp) in points.iter().enumerate().zip(to) {
         let centre = point(column as i32, row as i32) * side * CELL;
         let square = Rect { min: centre, max: centre }.grown(side * CELL / 2);
         group.legends.push(Mark::Line(square.outline()));
-        group.write(&cell.to_string(), square.min + point(400, 1100), RIGHT);
+        group.write(&(cell + 1).to_string(), square.min + point(400, 1100), RIGHT);
         group.add(&stock.take(&lamp.led), centre + to_at * CELL);
-        if let Some(lift) = from.get(cell.index()) {
+        if let Some(lift) = from.get(cell) {
             group.add(&stock.take(&lift.led), centre + from_at * CELL);
             for (caption, at) in [("LIFT", from_at), ("PUT", to_at)] {
                 group.legends.push(Mark::Text(Text::new(caption, centre + (at + DOWN * 3) * CELL, LETTER)));
             }
         }
-        match (senses.get(cell.index()), kind) {
+        match (senses.get(cell), kind) {
             (Some(sensor), Some(Kind::Sensor)) => group.add(&stock.take_decoupled(sensor), centre),
             (Some(switch), _) => group.add(&toggle(stock, switch, ["X", "O"]), centre + switch_at),
             (None, _) => {}

@@ -10,7 +10,7 @@ use toml::Value;
 
 use crate::base::{Edition, Result, invalid, require};
 use crate::solvers::game::board_game::{BoardGame, Endings, Seat};
-use crate::spec::game::{Board, Outcome, Side, parse_board};
+use crate::solvers::game::rules::{Board, Outcome, Side, parse_board};
 use field::{Field, Section};
 use plane::Plane;
 
@@ -21,6 +21,7 @@ const END_KEYS: [&str; 4] = ["line", "reach", "connect", "stuck"];
 /// A title must fit on a board's silkscreen.
 const LONGEST_TITLE: usize = 60;
 
+pub const TICTACTOE: &str = include_str!("../../../games/tictactoe.toml");
 /// The rules that are known by name.
 pub const BUILT_IN: [(&str, &str); 7] = [
     ("connect4", include_str!("../../../games/connect4.toml")),
@@ -29,7 +30,7 @@ pub const BUILT_IN: [(&str, &str); 7] = [
     ("misere", include_str!("../../../games/misere.toml")),
     ("pong-hau-ki", include_str!("../../../games/pong-hau-ki.toml")),
     ("tapatan", include_str!("../../../games/tapatan.toml")),
-    ("tictactoe", include_str!("../../../games/tictactoe.toml")),
+    ("tictactoe", TICTACTOE),
 ];
 
 pub struct RulesFile {

@@ -1,5 +1,5 @@
 use super::*;
-use crate::spec::game::{Board, Rules};
+use crate::solvers::game::rules::{Board, Rules};
 
 const NOUGHTS: &str = "grid = \"3x3\"\nline = 3\n[moves]\nplace = \"anywhere\"\n[end]\nline = \"win\"\n";
 
@@ -12,7 +12,7 @@ fn moves(game: &BoardGame, board: &str, mover: Side) -> String {
     let mut boards = Vec::new();
     game.moves(parse_board(board, game.points.len()).unwrap(), mover, &mut boards);
     let spell = |board: Board| {
-        (0..game.points.len()).map(|cell| board.mark(crate::spec::game::Cell::at(cell))).join("")
+        (0..game.points.len()).map(|cell| board.mark(crate::solvers::game::rules::Cell::at(cell))).join("")
     };
     boards.into_iter().map(spell).sorted().join(" ")
 }

@@ -141,7 +141,9 @@ impl Listing {
         let is_idle_used = implied == Some(Unlisted::Off) || choice == Some(Unlisted::Off) && unlisted > 0;
         let idle = lines.iter().rev().map(|line| (line.name.clone(), line.polarity == Polarity::Low));
         let idle = is_idle_used.then(|| idle.collect());
-        let Some(first) = listed.zeroes().next() else { return Ok(Reading { named, unlisted, idle }) };
+        let Some(first) = listed.zeroes().next() else {
+            return Ok(Reading { named, unlisted, unlisted_as: choice, idle });
+        };
         let levels = named.inputs.iter().enumerate().rev();
         let levels =
             levels.map(|(place, name)| format!("{}={}", name.escape_debug(), first >> place & 1)).join(" ");
@@ -164,7 +166,7 @@ impl Listing {
             Some(Unlisted::Any) => Answer::ANY,
         };
         listed.zeroes().for_each(|address| named.table.rows[address] = outputs);
-        Ok(Reading { named, unlisted, idle })
+        Ok(Reading { named, unlisted, unlisted_as: choice.or(usual), idle })
     }
 
     /// Adds terms, with a 1 wherever any of them has one. Gives the first place where two disagree.

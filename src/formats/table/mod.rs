@@ -11,6 +11,7 @@ mod tests;
 mod truth;
 
 use itertools::Itertools;
+
 pub use listing::Unlisted;
 
 use crate::base::text::excerpt;
@@ -38,6 +39,8 @@ pub struct Reading {
     pub named: NamedTable,
     /// How many addresses the file says nothing of.
     pub unlisted: usize,
+    /// What those hold, if the user has said so or a CSV file implies it.
+    pub unlisted_as: Option<Unlisted>,
     /// Each output with its level while it is inactive, the highest first, if the table depends on those.
     pub idle: Option<Vec<(String, bool)>>,
 }
@@ -55,10 +58,14 @@ pub fn read(text: &str, choices: Choices, warnings: &mut Vec<String>) -> Result<
         is_sheet = true;
         sheet::read(text, choices, warnings)?
     };
-    let reading = listing.finish(choices)?;
+    let mut reading = listing.finish(choices)?;
+    if !is_sheet {
+        reading.unlisted_as = choices.unlisted;
+    }
     // In a spreadsheet, a dash often stands for off. The other formats say what theirs means.
     if is_sheet && choices.unlisted != Some(Unlisted::Any) {
-        choices.edition.refuse(never_low(&reading.named))?;
+        let way_out = ", and if they really do not matter, give --unlisted any";
+        choices.edition.refuse(never_low(&reading.named).map(|complaint| complaint + way_out))?;
     } else {
         warnings.extend(never_low(&reading.named));
     }
@@ -79,8 +86,7 @@ fn never_low(named: &NamedTable) -> Option<String> {
     (!names.is_empty()).then(|| {
         format!(
             "these outputs are never 0, so a ROM holds them at 1: {names}. An x or a - is a don't-care; where a line \
-             must be off, write 0, and if they really do not matter, give --unlisted any"
-        )
+             must be off, write 0")
     })
 }
 

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::Symmetry;
 use crate::logic::bits;
-use crate::spec::game::{Board, Outcome, Rules, Side};
+use crate::solvers::game::rules::{Board, Outcome, Rules, Side};
 
 /// Sets of cells are masks, and a table that a game does not use is empty.
 #[derive(Clone, Debug, Default, PartialEq)]

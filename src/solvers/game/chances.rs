@@ -7,8 +7,8 @@ use super::Solved;
 use super::solution::best_moves;
 use crate::base::text::grouped;
 use crate::base::{Result, invalid, require};
-use crate::spec::game::{Outcome, Position, Side, Status};
-use crate::spec::strategy::{Chance, Policy, Values};
+use crate::solvers::game::rules::{Outcome, Position, Side, Status};
+use crate::solvers::game::{Chance, Policy, Values};
 
 /// After folding. Each takes about 100 bytes and two microseconds.
 const MOST_POSITIONS: usize = 1 << 22;

@@ -14,7 +14,7 @@ use rustc_hash::FxBuildHasher;
 use super::symmetry::{Symmetry, fold, orbit};
 use crate::base::text::grouped;
 use crate::base::{Progress, Result, require};
-use crate::spec::game::{Board, Game, Outcome, Position, Side};
+use crate::solvers::game::rules::{Board, Game, Outcome, Position, Side};
 
 const SHARDS_FOR_A_SIDE: usize = 32;
 pub const SHARDS: usize = 2 * SHARDS_FOR_A_SIDE;

@@ -3,9 +3,11 @@
 pub mod board_game;
 mod chances;
 mod graph;
+pub mod rules;
 mod scores;
 mod solution;
 pub mod symmetry;
+mod worth;
 
 use std::sync::Arc;
 
@@ -14,10 +16,10 @@ use rustc_hash::FxHashMap;
 pub use graph::Limits;
 pub use solution::Solution;
 pub use symmetry::Symmetry;
+pub use worth::{Chance, Policy, Values, Worth};
 
 use crate::base::{Progress, Result};
-use crate::spec::game::{Game, Position, Side};
-use crate::spec::strategy::{Chance, Policy, Values, Worth};
+use crate::solvers::game::rules::{Game, Position, Side};
 use graph::{Id, PositionGraph};
 use scores::Scores;
 

@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 
 use super::graph::{Id, PositionGraph, Shard};
-use crate::spec::game::Outcome;
+use crate::solvers::game::rules::Outcome;
 
 /// The score of a game that the side to move has won. Each ply that is still to come takes a win or a loss one
 /// nearer to 0, which is a draw.

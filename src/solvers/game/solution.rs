@@ -5,8 +5,8 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use itertools::Itertools;
 
-use crate::spec::game::{Game, Outcome, Position, Side};
-use crate::spec::strategy::{Policy, Values, Worth};
+use crate::solvers::game::rules::{Game, Outcome, Position, Side};
+use crate::solvers::game::{Policy, Values, Worth};
 
 /// A game with the worth of every position, and the machine's choice in each.
 #[derive(Clone)]

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::logic::bits;
-use crate::spec::game::Board;
+use crate::solvers::game::rules::Board;
 
 /// A permutation of the cells.
 #[derive(Clone)]

@@ -3,13 +3,13 @@
 use serde_json::json;
 
 use super::flow::Fit;
-use super::project::{Pin, Project};
-use super::{Io, Record};
 use crate::base::{Report, Result};
 use crate::formats::render;
+use crate::shells::project::{Pin, Project};
+use crate::shells::{Connection, Io};
 use crate::targets::Throughput;
 
-pub fn fit(project: &Project, fit: &Fit, Record { board, io, .. }: &Record, report: &mut Report) {
+pub fn fit(project: &Project, fit: &Fit, Connection { board, io, .. }: &Connection, report: &mut Report) {
     let Fit { luts, flip_flops, top_mhz, delay_ns } = fit;
     report.say(format!(
         "{} on the {}: {luts} of {} LUTs, {flip_flops} flip-flops.",
@@ -29,7 +29,12 @@ pub fn fit(project: &Project, fit: &Fit, Record { board, io, .. }: &Record, repo
     }
 }
 
-pub fn throughput(throughput: Throughput, fit: &Fit, Record { board, io, .. }: &Record, report: &mut Report) {
+pub fn throughput(
+    throughput: Throughput,
+    fit: &Fit,
+    Connection { board, io, .. }: &Connection,
+    report: &mut Report,
+) {
     /// Placement needs slack.
     const USABLE_PERCENT: usize = 95;
     let Throughput { cells, updates, widest } = throughput;
@@ -50,7 +55,7 @@ pub fn pins(
     design: &str,
     project: &Project,
     usage: &[String],
-    Record { board, .. }: &Record,
+    Connection { board, .. }: &Connection,
     report: &mut Report,
 ) -> Result<String> {
     for paragraph in usage {

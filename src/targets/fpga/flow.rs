@@ -3,14 +3,15 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::project::Project;
-use super::{Board, Family, usage};
+use super::usage;
 use crate::base::{Error, Report, Result, Shortage, invalid};
 use crate::formats::Files;
 use crate::host::programs::{self, Program};
 use crate::host::yosys::FORGET_KEEPING;
 use crate::host::yosys::json::Module;
 use crate::host::{Host, Workspace};
+use crate::shells::project::Project;
+use crate::shells::{Board, Family};
 
 /// How a design came out on a board.
 #[derive(Clone, Copy, Debug)]

@@ -1,38 +1,26 @@
 //! `fpga`: bitstreams for open FPGA boards, through Yosys and nextpnr.
 
-mod board;
-mod breadboard;
 mod describe;
 mod flow;
-mod paced;
-mod project;
 mod read_back;
-pub mod scene;
-pub mod serial;
 mod upload;
 mod usage;
-pub mod video;
 
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-pub use board::{Board, Family};
-
 use super::minimize::{effort_setting, in_luts, module_of};
 use super::{Fabric, Folder, Level, Made, Needs, Ports, Target, Unit, verilog};
 use crate::base::settings::{Choice, Setting, Settings};
-use crate::base::{Report, Result, invalid, require};
+use crate::base::{Report, Result, require};
 use crate::host::Host;
 use crate::host::programs::OPENFPGALOADER;
-use crate::logic::{Circuit, Graph};
-use crate::verify::terminal::BAUD;
-use crate::verify::{Dut, QUICK, Task, require_right};
-use breadboard::Breadboard;
-use project::Project;
-use serial::Shell;
+use crate::logic::Graph;
+use crate::shells::video::{Line, Pmod};
+use crate::shells::{Board, Connection, Family, Io};
+use crate::verify::{Dut, QUICK, require_right};
 use upload::{Memory, upload};
-use video::{Line, Pmod, Screen};
 
 /// In steps per second.
 const USUAL_RATE: u32 = 4;
@@ -41,33 +29,6 @@ const DEFAULT_BOARD: &str = "icebreaker";
 const BITSTREAM: Level =
     Level { name: "bitstream", about: "The bitstream, unpacked and decompiled (iCE40 only)" };
 const GATE: Level = Level { name: "gate", about: "The synthesized netlist, with the vendor's cell models" };
-
-/// How a circuit meets the world.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    strum::VariantArray,
-    strum::IntoStaticStr,
-    strum::EnumMessage,
-)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-#[non_exhaustive]
-pub enum Io {
-    /// The bare circuit on header pins
-    Pins,
-    /// In a shell that talks to a terminal at 115200 baud
-    #[default]
-    Serial,
-    /// On a VGA monitor, with the board's buttons
-    Video,
-}
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -84,71 +45,10 @@ pub struct Fpga {
 
 #[derive(Serialize, Deserialize)]
 pub struct Record {
+    /// The stem of the board's file.
     name: String,
-    #[serde(deserialize_with = "Board::deserialize_checked")]
-    board: Board,
-    io: Io,
-    #[serde(default)]
-    pmod: Pmod,
-    /// On pins. A folder without one has a clocked circuit's inputs straight from the pins.
-    #[serde(default)]
-    rate: Option<u32>,
-}
-
-/// What stands between a circuit and the pins.
-enum Surround {
-    Pins(Breadboard),
-    Serial(Shell),
-    Video(Screen, Pmod),
-}
-
-impl Surround {
-    fn of(record: &Record, unit: &Unit) -> Result<Self> {
-        Ok(match record.io {
-            Io::Pins => Self::Pins(Breadboard::new(unit, &record.board, record.rate)?),
-            Io::Serial => Self::Serial(Shell::of(unit)?),
-            Io::Video => {
-                let no_picture = || {
-                    invalid!("only ca, tictactoe, game and tetris have a picture; use --io serial or pins")
-                };
-                Self::Video(unit.screen.clone().ok_or_else(no_picture)?, record.pmod)
-            }
-        })
-    }
-
-    fn project(&self, circuit: &Circuit, board: &Board) -> Result<Project> {
-        match self {
-            Self::Pins(breadboard) => breadboard.project(circuit, board),
-            Self::Serial(shell) => shell.project(circuit, board),
-            Self::Video(screen, pmod) => screen.project(circuit, board, *pmod),
-        }
-    }
-
-    fn task(&self, unit: &Unit, board: &Board) -> Task {
-        match self {
-            Self::Pins(breadboard) => Task::Meet(paced::spec(&unit.spec, breadboard)),
-            Self::Serial(shell) => {
-                Task::Converse { session: shell.session.clone(), clock_hz: board.clock_hz }
-            }
-            Self::Video(screen, pmod) => screen.task(board, *pmod),
-        }
-    }
-
-    /// Paragraphs on how to use it.
-    fn usage(&self, unit: &Unit, record: &Record) -> Vec<String> {
-        match self {
-            Self::Pins(_) => {
-                let pace = unit.step_port.as_ref().zip(record.rate).map(|(port, rate)| {
-                    format!("It takes a step when {port} rises, and {rate} in a second while that stays high; --rate changes this.")
-                });
-                [unit.circuit.about().replace('\n', " ")].into_iter().chain(pace).collect()
-            }
-            Self::Serial(shell) => {
-                vec![format!("Open the board's serial port at {BAUD} baud, and {}.", shell.usage)]
-            }
-            Self::Video(screen, _) => vec![screen.usage(&record.board)],
-        }
-    }
+    #[serde(flatten)]
+    connection: Connection,
 }
 
 impl Settings for Fpga {
@@ -196,7 +96,9 @@ impl Fpga {
         );
         require!(self.to.is_none() || self.upload, "--to goes with --upload; add that, or leave it out");
         let rate = (io == Io::Pins).then_some(self.rate.unwrap_or(USUAL_RATE));
-        Ok(Record { name, board: Board::find(host, board)?, io, pmod: self.pmod.unwrap_or_default(), rate })
+        let connection =
+            Connection { board: Board::find(host, board)?, io, pmod: self.pmod.unwrap_or_default(), rate };
+        Ok(Record { name, connection })
     }
 }
 
@@ -214,32 +116,33 @@ impl Target for Fpga {
 
     fn make(&self, host: &dyn Host, unit: &Unit, report: &mut Report) -> Result<Made<Record>> {
         let record = self.record(host)?;
-        let Record { board, io, .. } = &record;
+        let Connection { board, io, .. } = &record.connection;
         if self.upload {
             Memory::choose(self.to, board)?;
             host.find(OPENFPGALOADER)?;
         }
         require!(
-            self.rate.is_none() || unit.step_port.is_some(),
+            self.rate.is_none() || unit.shell.step_port().is_some(),
             "only a clocked design takes steps at a --rate; leave it out"
         );
-        let surround = Surround::of(&record, unit)?;
-        let mut projects = vec![surround.project(&unit.circuit, board)?];
+        let shell = unit.shell.fit(&unit.circuit, &unit.spec, &record.connection)?;
+        let mut projects = vec![shell.project(&unit.circuit)?];
         let own = Graph::of(&unit.circuit);
         require_right(&unit.spec, &own, QUICK)?;
         if let Some(graph) = in_luts(host, unit, &own, self.effort)? {
-            projects.push(surround.project(&module_of(unit, &graph)?, board)?);
+            projects.push(shell.project(&module_of(unit, &graph)?)?);
         }
         // LUTs that a search has made few lie in long chains, which Yosys can shorten if it may look through them.
         if projects[0].interface.is_clocked() && unit.circuit.has_kept_luts() {
-            projects.push(surround.project(&module_of(unit, &own.to_gates())?, board)?);
+            projects.push(shell.project(&module_of(unit, &own.to_gates())?)?);
         }
         let (project, mut files, fit) = flow::run(host, &unit.name, projects, board, report)?;
-        describe::fit(&project, &fit, &record, report);
-        if let Some(throughput) = unit.throughput.filter(|_| *io != Io::Video) {
-            describe::throughput(throughput, &fit, &record, report);
+        describe::fit(&project, &fit, &record.connection, report);
+        if let Some(throughput) = unit.advice.throughput.filter(|_| *io != Io::Video) {
+            describe::throughput(throughput, &fit, &record.connection, report);
         }
-        let page = describe::pins(&unit.name, &project, &surround.usage(unit, &record), &record, report)?;
+        let page =
+            describe::pins(&unit.name, &project, &shell.usage(&unit.circuit), &record.connection, report)?;
         files.extend((*io != Io::Serial).then(|| (PIN_PAGE.into(), page.into())));
         let place = format!("fpga-{}-{}", record.name, io.word());
         Ok(Made::new(files, record, place))
@@ -249,23 +152,23 @@ impl Target for Fpga {
         if !self.upload {
             return Ok(());
         }
-        let board = self.record(host)?.board;
+        let board = self.record(host)?.connection.board;
         upload(host, &unit.name, folder, &board, Memory::choose(self.to, &board)?, report)
     }
 
     fn agrees(&self, host: &dyn Host, record: &Record) -> Result<bool> {
         let board = self.board.as_deref().map(|board| Board::find(host, board)).transpose()?;
-        Ok(board.is_none_or(|board| board.title == record.board.title)
-            && self.io.is_none_or(|io| io == record.io)
-            && self.pmod.is_none_or(|pmod| pmod == record.pmod)
-            && self.rate.is_none_or(|rate| Some(rate) == record.rate))
+        Ok(board.is_none_or(|board| board.title == record.connection.board.title)
+            && self.io.is_none_or(|io| io == record.connection.io)
+            && self.pmod.is_none_or(|pmod| pmod == record.connection.pmod)
+            && self.rate.is_none_or(|rate| Some(rate) == record.connection.rate))
     }
 
     fn needed(record: &Record) -> Needs {
-        let ports = match record.io {
-            Io::Pins => Ports::Pins { free: record.board.pins.len() },
+        let ports = match record.connection.io {
+            Io::Pins => Ports::Pins { free: record.connection.board.pins.len() },
             Io::Serial => Ports::Terminal,
-            Io::Video => Ports::Video { dots: Line::at(record.board.clock_hz).visible() },
+            Io::Video => Ports::Video { dots: Line::at(record.connection.board.clock_hz).visible() },
         };
         Needs { fabric: Fabric::Gates, ports }
     }
@@ -276,7 +179,7 @@ impl Target for Fpga {
 
     /// Only iCE40 bitstreams can be decompiled.
     fn recorded_levels(record: &Record) -> &'static [Level] {
-        if record.board.family == Family::Ice40 { Self::LEVELS } else { &Self::LEVELS[1..] }
+        if record.connection.board.family == Family::Ice40 { Self::LEVELS } else { &Self::LEVELS[1..] }
     }
 
     fn read_back(

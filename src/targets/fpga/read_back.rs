@@ -3,22 +3,23 @@
 use itertools::Itertools;
 
 use super::flow::netlist_file;
-use super::project::{HELD_HIGH, Pin, Project, Pull, read_pcf};
-use super::{BITSTREAM, GATE, Io, PIN_PAGE, Record, Surround};
+use super::{BITSTREAM, GATE, PIN_PAGE, Record};
 use crate::base::Result;
 use crate::formats::verilog;
 use crate::hdl::{Clock, Depth};
 use crate::host::source::Source;
 use crate::host::{Host, Model};
 use crate::logic::Graph;
+use crate::shells::Io;
+use crate::shells::project::{HELD_HIGH, Pin, Project, Pull, read_pcf};
 use crate::targets::{Folder, Level, Unit};
 use crate::verify::bitstream::{Ice40, decompile, with_cell_models};
 use crate::verify::{Dut, Fault, Form, Task};
 
 pub fn device(host: &dyn Host, record: &Record, folder: &Folder, unit: &Unit, level: Level) -> Result<Dut> {
-    let board = &record.board;
-    let surround = Surround::of(record, unit)?;
-    let project = surround.project(&unit.circuit, board)?;
+    let board = &record.connection.board;
+    let shell = unit.shell.fit(&unit.circuit, &unit.spec, &record.connection)?;
+    let project = shell.project(&unit.circuit)?;
     let Project { top, interface, whole_interface, .. } = &project;
     let bitstream = board.family.bitstream(&unit.name);
     let netlist = netlist_file(&unit.name);
@@ -51,11 +52,11 @@ pub fn device(host: &dyn Host, record: &Record, folder: &Folder, unit: &Unit, le
         judged += "_judged";
         source.text += &without_held_pins(&judged, &project);
     }
-    let task = surround.task(unit, board);
+    let task = shell.task(&unit.spec);
     let mut model = Model::new(source, &judged, interface);
     model.optimised |= !matches!(task, Task::Meet(_));
     let mut dut = Dut::new(Form::Verilog(Box::new(model)), task);
-    if record.io != Io::Pins {
+    if record.connection.io != Io::Pins {
         dut.core = Some((Graph::of(&unit.circuit), unit.spec.clone()));
     }
     if level == GATE && folder.has_changed(&bitstream) && !folder.has_changed(&netlist) {
@@ -66,7 +67,7 @@ pub fn device(host: &dyn Host, record: &Record, folder: &Folder, unit: &Unit, le
 
 /// The board's own parts are where it has them. A bare circuit may take its clock from a header.
 fn check_fixed_pins(pins: &[Pin], project: &Project, record: &Record) -> Result<()> {
-    let has_free_clock = record.io == Io::Pins && project.interface.is_clocked();
+    let has_free_clock = record.connection.io == Io::Pins && project.interface.is_clocked();
     for Pin { signal, place, .. } in
         project.pins.iter().skip(has_free_clock.into()).filter(|pin| pin.place.is_fixed)
     {
@@ -78,7 +79,7 @@ fn check_fixed_pins(pins: &[Pin], project: &Project, record: &Record) -> Result<
         {
             let complaint = format!(
                 "{signal} is on pin {pin}, but the {} has it on pin {}",
-                record.board.title, place.pin
+                record.connection.board.title, place.pin
             );
             return Err(Fault::BadPins(complaint).into());
         }

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Board, Family};
 use crate::base::{Report, Result, require};
 use crate::formats::Files;
 use crate::host::Host;
 use crate::host::programs::{Job, OPENFPGALOADER};
+use crate::shells::{Board, Family};
 
 /// Where a bitstream is put.
 #[derive(

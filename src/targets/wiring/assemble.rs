@@ -1,15 +1,14 @@
 //! A unit as a board: a panel around a core of ROMs or of gates.
 
-use super::roms::{self, Drive};
-use super::{Record, Style};
-use crate::base::{Result, Shortage, require};
-use crate::electronics::panels::game::GamePanel;
-use crate::electronics::panels::{Sensing, Socket, ports};
-use crate::electronics::{Board, Chip, Net, gates};
+use super::{Record, Style, roms};
+use crate::base::{Result, Shortage};
+use crate::electronics::panels::Socket;
+use crate::electronics::{Board, gates};
 use crate::host::Host;
 use crate::host::yosys::mapping::{self, CHIP_AREA};
 use crate::logic::{Circuit, Graph, Interface, Port};
 use crate::minimize::{Cost, Request};
+use crate::shells::panel::{Choices, Drive};
 use crate::targets::minimize::minimized;
 use crate::targets::{Unit, spread};
 use crate::verify::require_right_to_build;
@@ -17,65 +16,28 @@ use crate::verify::require_right_to_build;
 /// Past this, a board is refused rather than listed.
 const MOST_CHIPS: usize = 2000;
 
-/// What the circuit itself is made of.
-#[derive(Clone, Copy)]
-enum Core {
-    /// With the chip that was asked for.
-    Roms(Option<&'static Chip>),
-    Gates {
-        effort: Option<u32>,
-    },
-}
-
 /// The board that a record's choices make of a unit.
 pub fn board(host: &dyn Host, unit: &Unit, record: &Record, effort: Option<u32>) -> Result<Board> {
     let Record { style, sensing, decoder, .. } = *record;
-    let chip = record.placement().asked_chip()?;
-    let core = if style == Style::Gates { Core::Gates { effort } } else { Core::Roms(chip) };
-    let mut board = Board::default();
-    if let Some(strategy) = unit.spec.strategy() {
-        let panel = GamePanel { strategy, sensing, decoder };
-        let (socket, switch) = panel.add_inputs(&mut board)?;
-        let sources = add_core(host, &mut board, unit, &socket, core, Drive::Direct)?;
-        panel.add_outputs(&mut board, &socket, switch, &sources)?;
-    } else {
-        require!(
-            style != Style::Minimal,
-            "only tic-tac-toe and other board games have a minimal style; use --style classic or gates"
-        );
-        require!(
-            sensing == Sensing::Header,
-            "only tic-tac-toe and other board games have pieces to sense; use --panel header"
-        );
-        let socket = ports::add_inputs(&mut board, &unit.spec.interface)?;
-        let sources = add_core(host, &mut board, unit, &socket, core, Drive::Buffered)?;
-        ports::add_outputs(&mut board, &socket, &sources)?;
-    }
-    Ok(board)
-}
-
-/// Adds the circuit itself, and gives the net that carries each of its outputs.
-fn add_core(
-    host: &dyn Host,
-    board: &mut Board,
-    unit: &Unit,
-    socket: &Socket,
-    core: Core,
-    drive: Drive,
-) -> Result<Vec<Net>> {
-    match core {
-        Core::Gates { effort } => {
+    let asked_chip = record.placement().asked_chip()?;
+    let add_core = |board: &mut Board, socket: &Socket, drive: Drive| {
+        if style == Style::Gates {
             let graph = in_chips(host, unit, effort)?;
             board.begin("Gates");
-            gates::place(board, &graph, socket)
+            return gates::place(board, &graph, socket);
         }
-        Core::Roms(chip) => {
-            let graph = cleared_at_start(unit);
-            let chip = spread::choose_chip(chip, &graph)?;
-            require_right_to_build(&unit.spec.started(), &graph)?;
-            roms::add(board, &graph, socket, chip, drive)
-        }
-    }
+        let graph = cleared_at_start(unit);
+        let chip = spread::choose_chip(asked_chip, &graph)?;
+        require_right_to_build(&unit.spec.started(), &graph)?;
+        roms::add(board, &graph, socket, chip, drive)
+    };
+    let mut board = Board::default();
+    unit.panel().build(
+        &mut board,
+        Choices { sensing, decoder, is_minimal: style == Style::Minimal },
+        &add_core,
+    )?;
+    Ok(board)
 }
 
 /// A unit's logic, with the bits that are 1 in its start state stored inverted. A power-on reset can then clear them all.
@@ -92,11 +54,11 @@ fn cleared_at_start(unit: &Unit) -> Graph {
 
 /// A unit's logic as 74HCT gates: as the design has it or Yosys maps it, unless the minimiser finds fewer chips.
 fn in_chips(host: &dyn Host, unit: &Unit, effort: Option<u32>) -> Result<Graph> {
-    let known = unit.best_chips.clone().map_or_else(|| mapped(host, unit), Ok)?;
+    let known = unit.advice.in_chips.clone().map_or_else(|| mapped(host, unit), Ok)?;
     require_right_to_build(&unit.spec.started(), &known)?;
     // A short search adds nothing to a long one.
-    let request =
-        Request::on_the_way(Cost::Chips, effort).filter(|_| effort.is_some() || unit.best_chips.is_none());
+    let request = Request::on_the_way(Cost::Chips, effort)
+        .filter(|_| effort.is_some() || unit.advice.in_chips.is_none());
     match request.map_or(Ok(None), |request| minimized(host, unit, &known, request))? {
         Some(found) if gates::count_chips(&found)? < gates::count_chips(&known)? => Ok(found),
         _ => Ok(known),

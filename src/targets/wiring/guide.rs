@@ -8,14 +8,11 @@ use crate::base::Result;
 use crate::base::text::sha256;
 use crate::electronics::checks::Analysis;
 use crate::electronics::drawing::millimetres;
-use crate::electronics::panels::Control;
 use crate::electronics::pcb::Artwork;
 use crate::electronics::schematic::Schematic;
 use crate::electronics::{Board, Chip, Kind, Netlist, Part};
 use crate::formats::{parts_list, render, wire_list};
 use crate::logic::Port;
-use crate::spec::Strategy;
-use crate::spec::coding::{STATUS_LAMPS, Switch};
 use crate::targets::Unit;
 use crate::targets::rom::Burn;
 
@@ -38,7 +35,7 @@ pub fn page(
         "chips": netlist.chips().count(),
         "settling_ns": analysis.settling_ns,
         "supply_ma": analysis.supply_ma,
-        "game": unit.spec.strategy().map(|strategy| game_picture(strategy, board)),
+        "game": unit.panel().picture(board),
         "inputs": ports(&unit.spec.interface.inputs),
         "outputs": ports(&unit.spec.interface.outputs),
         "clocked": unit.spec.interface.is_clocked(),
@@ -73,34 +70,6 @@ fn ports(ports: &[Port]) -> Vec<String> {
         width => format!("{} to {}", port.label(width - 1), port.label(0)),
     });
     lines.collect()
-}
-
-/// The panel of a game as the player sees it.
-fn game_picture(strategy: &Strategy, board: &Board) -> Value {
-    let controls = &board.panel.controls;
-    let [from, to, status] = board.panel.game_lamps(strategy.game.size());
-    let cells =
-        strategy.game.cells().zip(&strategy.game.points).zip(to).map(|((cell, (column, row)), lamp)| {
-            let sensor = if let Some(Control::Cells(parts)) = controls.first() {
-                parts[cell.index()].clone()
-            } else {
-                format!("X{cell} O{cell}")
-            };
-            let lift = from.get(cell.index()).map(|lamp| &lamp.led);
- json!({"number": cell, "column": column, "row": row, "led": lamp.led, "lift": lift, "sensor": sensor})
-        });
-    let status = STATUS_LAMPS.iter().zip(status);
-    let (columns, rows) = strategy.game.extent();
-    json!({
-        "title": strategy.game.title,
-        "lifts": !from.is_empty(),
-        "passes_turn": strategy.coding.switch == Switch::Turn,
-        "switch_purpose": strategy.coding.switch.purpose(),
-        "columns": columns,
-        "rows": rows,
-        "cells": cells.collect_vec(),
-        "status": status.map(|((signal, _), lamp)| [lamp.led.clone(), signal.to_string()]).collect_vec(),
-    })
 }
 
 fn burning(unit: &Unit, board: &Board, chip: &Chip) -> Value {

@@ -15,14 +15,13 @@ use super::minimize::effort_setting;
 use super::rom::{chip_setting, same_chip, with_chip_file};
 use super::{Fabric, Folder, Level, Made, Needs, Ports, Target, Unit};
 use crate::base::settings::{Setting, Settings};
-use crate::base::{Remark, Report, Result, invalid};
+use crate::base::{Report, Result, invalid};
 use crate::electronics::checks::{self, Analysis};
 use crate::electronics::decoders::Decoder;
-use crate::electronics::panels::{Panel, Sensing, game};
+use crate::electronics::panels::{Panel, Sensing};
 use crate::electronics::{Chip, Kind, Netlist, Placement};
 use crate::formats::{Files, kicad, parts_list, wire_list};
 use crate::host::Host;
-use crate::spec::Spec;
 use crate::verify::bench::{Assembly, Bench};
 use crate::verify::rom::{differing_format, read_images};
 use crate::verify::{Dut, Fault, Form, Task};
@@ -191,12 +190,6 @@ impl Wiring {
         if let Some(folder) = &self.from {
             return Plan::stored(host, &Folder::open(host, folder)?, self, unit, report);
         }
-        if self.style == Some(Style::Minimal) && unit.name == "game" {
-            report.remark([Remark::Note(
-                "this is the classic board, which for a game is already the smallest: ROMs and decoders"
-                    .into(),
-            )]);
-        }
         let asked = with_chip_file(host, &Placement::on(self.chip.as_deref()))?;
         let mut record = Record {
             style: self.style.unwrap_or_default(),
@@ -210,14 +203,6 @@ impl Wiring {
         record.chip = record.placement().asked_chip()?.map(|chip| chip.name.clone());
         record.panel = board.panel.clone();
         Ok(Plan { board, record, origin: None })
-    }
-}
-
-/// What a board is called on its pages.
-pub fn title(unit: &Unit) -> String {
-    match unit.spec.strategy() {
-        Some(strategy) => strategy.game.title.clone(),
-        None => unit.circuit.name().into(),
     }
 }
 
@@ -236,15 +221,6 @@ fn derived_lists(design: &str, netlist: &Netlist) -> Files {
         (netlist_file(design), kicad::netlist::write(design, netlist).into()),
     ]
     .into()
-}
-
-/// What a whole board must do, from its controls to its lamps.
-fn outer_spec(unit: &Unit, panel: &Panel) -> Spec {
-    match unit.spec.strategy() {
-        Some(strategy) => game::outside(strategy, panel).into_spec(),
-        None if panel.has_power_on_reset => unit.spec.started(),
-        None => unit.spec.clone(),
-    }
 }
 
 /// The chip in each of a panel's ROM sockets.
@@ -268,7 +244,7 @@ pub fn on_the_bench(
     let analysis = check(netlist, panel)?;
     let chips = rom_chips(netlist, panel)?;
     let images = read_images(&folder.files, &unit.name, &chips)?;
-    let spec = outer_spec(unit, panel);
+    let spec = unit.panel().spec(panel);
     let bench =
         Bench::new(&Assembly { netlist, analysis: &analysis, panel, images: &images }, &spec.interface)?;
     let mut dut = Dut::new(Form::Board(Box::new(bench)), Task::Meet(spec));

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Record, WIRE_LIST, Wiring, check, derived_lists, guide, rom_chips, tell_of_checks, title};
+use super::{Record, WIRE_LIST, Wiring, check, derived_lists, guide, rom_chips, tell_of_checks};
 use crate::base::settings::Choice;
 use crate::base::{Remark, Report, Result, require};
 use crate::electronics::Board;
@@ -12,7 +12,7 @@ use crate::electronics::pcb::Artwork;
 use crate::electronics::schematic::Schematic;
 use crate::formats::{Files, image, svg, wire_list};
 use crate::host::Host;
-use crate::targets::pinout::describe_board_pins;
+use crate::targets::pinout::Pinout;
 use crate::targets::{Folder, Target, Unit, rom};
 use crate::verify::Fault;
 use crate::verify::rom::read_images;
@@ -107,7 +107,7 @@ impl Plan {
             .as_ref()
             .map_or_else(|| wire_list::write(&board.netlist), |origin| origin.wire_list.clone());
         files.insert(WIRE_LIST.into(), wires);
-        files.insert("schematic.svg".into(), svg::schematic(&title(unit), schematic)?.into());
+        files.insert("schematic.svg".into(), svg::schematic(unit.panel().title(), schematic)?.into());
         files.insert("guide.html".into(), guide::page(unit, board, &analysis, schematic, artwork)?.into());
         files.extend(derived_lists(&unit.name, &board.netlist));
         Ok(files)
@@ -124,10 +124,11 @@ fn describe(unit: &Unit, board: &Board, analysis: &Analysis, report: &mut Report
     ));
     report.set("chips", chips).set("roms", board.images.len());
     tell_of_checks(analysis, report);
-    if board.panel.sounder.is_some() && unit.name == "tictactoe" {
-        report.say("Holden's own machine draws 75 to 90 mA.");
+    if let Some(comparison) = unit.panel().comparison(&board.panel) {
+        report.say(comparison);
     }
-    describe_board_pins(unit, board, report);
+    let pinout = Pinout::of_board(unit, board);
+    report.append(Report::of(&pinout)).remark(pinout.remarks());
     if chips > SOLDERABLE {
         report
             .warn(format!("{chips} chips are more than anyone would solder; a ROM or an FPGA does the same"));

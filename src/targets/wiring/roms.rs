@@ -8,15 +8,8 @@ use crate::electronics::decoders::{Decoder, Enable, decode};
 use crate::electronics::panels::Socket;
 use crate::electronics::{Board, Chip, Layout, Net, Placement, registers};
 use crate::logic::Graph;
+use crate::shells::panel::Drive;
 use crate::targets::spread::{self, Burnt};
-
-/// How a ROM's outputs reach the panel.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Drive {
-    Direct,
-    /// They get nets of their own, since a ROM is too weak for an LED.
-    Buffered,
-}
 
 /// Adds ROMs that map the inputs and the state to the outputs and the next state. Gives the net that carries each output.
 pub fn add(

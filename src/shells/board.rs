@@ -9,7 +9,7 @@ use crate::base::{Error, Result, invalid, require};
 use crate::host::Host;
 
 macro_rules! built_in {
-    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../../constraints/", $name, ".toml")))),*] };
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../constraints/", $name, ".toml")))),*] };
 }
 
 const BUILT_IN: &[(&str, &str)] =

@@ -245,9 +245,9 @@ impl Screen {
         });
         values["body"] = render("body.v", self.body, &values)?.into();
         project.verilog = [
-            &render("top.v", include_str!("../../../rtl/video/top.v.jinja"), &values)?,
-            include_str!("../../../rtl/video/beam.v"),
-            include_str!("../../../rtl/video/controls.v"),
+            &render("top.v", include_str!("../../rtl/video/top.v.jinja"), &values)?,
+            include_str!("../../rtl/video/beam.v"),
+            include_str!("../../rtl/video/controls.v"),
             RECEIVER,
             &verilog::file([circuit].into_iter().chain(&self.helpers))?,
         ]

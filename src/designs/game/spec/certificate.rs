@@ -3,11 +3,11 @@
 
 use rayon::prelude::*;
 
-use super::Fault;
+use super::explore::Misplay;
 use crate::base::Result;
-use crate::spec::Strategy;
-use crate::spec::game::{Outcome, Position, Side, Status};
-use crate::spec::strategy::{Chance, Worth};
+use crate::designs::game::spec::Strategy;
+use crate::solvers::game::rules::{Outcome, Position, Side, Status};
+use crate::solvers::game::{Chance, Worth};
 
 pub fn check(strategy: &Strategy) -> Result<()> {
     let positions = strategy.values.positions();
@@ -20,8 +20,12 @@ pub fn check(strategy: &Strategy) -> Result<()> {
     else {
         return Ok(());
     };
-    Err(Fault::WrongWorth { board: strategy.game.spell(position.board), side: position.to_move.name(), what }
-        .into())
+    Err(Misplay::WrongWorth {
+        board: strategy.game.spell(position.board),
+        side: position.to_move.name(),
+        what,
+    }
+    .into())
 }
 
 fn mistake(strategy: &Strategy, position: Position) -> Option<&'static str> {

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
+use crate::designs::game::spec::Strategy;
+use crate::electronics::panels::ROTARY_POSITIONS;
 use crate::solvers::game::Symmetry;
-use crate::spec::Strategy;
-use crate::spec::coding::ROTARY_POSITIONS;
-use crate::spec::game::Side;
+use crate::solvers::game::rules::Side;
 
 /// The most of a wheel's `positions` among which so many `openings` come equally often.
 pub fn fair_length(openings: usize, positions: usize) -> usize {

@@ -13,9 +13,9 @@ use crate::logic::{Builder, Circuit, Expr, Reduce};
 const LINES: [[usize; 3]; 8] =
     [[0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 4, 8], [2, 4, 6]];
 
-pub fn circuit() -> Result<Circuit> {
+pub fn circuit(name: &str) -> Result<Circuit> {
     let about = "Whose turn it is, how the game has ended, and whether the board can arise.";
-    let Sensing { mut builder, x, o } = Sensing::new("tictactoe_referee", about, SQUARES);
+    let Sensing { mut builder, x, o } = Sensing::new(name, about, SQUARES);
     let machine_first = builder.input("machine_first_i", 1);
     builder.comment(
         "Each X, each square without an O, and the starter's switch count one. That makes 9 after the\n\

@@ -9,7 +9,6 @@ use super::{Board, Family};
 use crate::base::{Error, Result, Shortage, within};
 use crate::formats::{render, verilog};
 use crate::logic::{Circuit, Interface, Names, Port, Reset};
-use crate::targets::Unit;
 
 const BUTTON_PORT: &str = "step_button_i";
 /// The step button is looked at so often, which is more seldom than it bounces.
@@ -28,7 +27,7 @@ pub struct Pacing {
     pub button: Option<bool>,
 }
 
-/// The pins of a unit's circuit, and what stands between them and it.
+/// The pins of a circuit, and what stands between them and it.
 pub struct Breadboard {
     /// With the step button.
     pub interface: Interface,
@@ -68,9 +67,9 @@ fn invert_resets(interface: &mut Interface) -> Vec<usize> {
 
 impl Breadboard {
     /// `rate` is in steps per second. Without one, a clocked circuit has its inputs straight from the pins.
-    pub fn new(unit: &Unit, board: &Board, rate: Option<u32>) -> Result<Self> {
-        let mut interface = unit.circuit.interface().clone();
-        let inverted = if board.family == Family::Ice40 && unit.step_port.is_some() {
+    pub fn new(circuit: &Circuit, step_port: Option<&str>, board: &Board, rate: Option<u32>) -> Result<Self> {
+        let mut interface = circuit.interface().clone();
+        let inverted = if board.family == Family::Ice40 && step_port.is_some() {
             invert_resets(&mut interface)
         } else {
             Vec::new()
@@ -91,7 +90,7 @@ impl Breadboard {
         let mut spare = free.next();
 
         let step = Port::places(&interface.inputs)
-            .find(|(port, _)| Some(&port.name) == unit.step_port.as_ref())
+            .find(|(port, _)| Some(&*port.name) == step_port)
             .map(|(_, place)| place);
         let mut pacing = None;
         if let Some((place, rate)) = step.zip(rate) {
@@ -125,6 +124,11 @@ impl Breadboard {
             places,
             spare,
         })
+    }
+
+    pub fn step_port(&self) -> Option<&str> {
+        let (port, _) = Port::bits(&self.interface.inputs).nth(self.pacing?.place)?;
+        Some(&port.name)
     }
 
     pub fn project(&self, circuit: &Circuit, board: &Board) -> Result<Project> {
@@ -188,6 +192,6 @@ impl Breadboard {
             "has_button": button.is_some(),
             "connections": connections.collect_vec(),
         });
-        render("top.v", include_str!("../../../rtl/pins/top.v.jinja"), &values)
+        render("top.v", include_str!("../../rtl/pins/top.v.jinja"), &values)
     }
 }

@@ -4,17 +4,16 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::Step;
+use super::outside;
 use crate::base::Result;
+use crate::designs::game::spec::coding::{Question, STATUS_LAMPS, Signal};
+use crate::designs::game::spec::playout::Playout;
+use crate::designs::game::spec::{Cover, Strategy};
 use crate::electronics::panels::Control;
-use crate::electronics::panels::game::outside;
 use crate::electronics::{Board, Kind};
 use crate::logic::{Graph, Port, Vectors, bits};
-use crate::spec::Strategy;
-use crate::spec::coding::{Question, Signal};
-use crate::spec::game::{self, Move, Outcome, Position, Side};
-use crate::spec::strategy::Cover;
-use crate::verify::playout::Playout;
+use crate::shells::panel::Step;
+use crate::solvers::game::rules::{self, Move, Outcome, Position, Side};
 
 /// A question with the answer of the very circuit that is on the board.
 type Case = (Question, Signal);
@@ -77,7 +76,7 @@ fn cases(strategy: &Strategy, graph: &Graph) -> Result<Vec<Case>> {
             .into_iter()
             .filter(|&position| strategy.game.outcome(position) == Some(Outcome::Loss));
         positions.extend(lost.min_by_key(|position| (position.board.occupied().count_ones(), *position)));
-        let boards = (1..=bits::mask(strategy.game.size().min(6))).map(|x| game::Board { x, o: 0 });
+        let boards = (1..=bits::mask(strategy.game.size().min(6))).map(|x| rules::Board { x, o: 0 });
         let impossible = boards.into_iter().find(|&board| strategy.locate(board, false).is_none());
         cases.extend(impossible.map(|board| (Question { board, switch: false, wheel: 1 }, Signal::Fault)));
     }
@@ -108,7 +107,7 @@ fn setting(strategy: &Strategy, board: &Board, switch: bool) -> String {
 fn opening(outside: &Strategy, board: &Board) -> Step {
     let start = outside.game.opening(Side::Machine);
     let leds = outside.openings().into_iter().filter_map(|next| start.move_to(next));
-    let [from, to, _] = board.panel.game_lamps(outside.game.size());
+    let [from, to, _] = board.panel.lamps_on_squares(outside.game.size(), STATUS_LAMPS.len());
     let lamps = |chosen: Move| {
         chosen.from.map(|cell| &from[cell.index()]).into_iter().chain([&to[chosen.to.index()]])
     };

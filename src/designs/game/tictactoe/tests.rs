@@ -7,14 +7,18 @@ use crate::designs::game::tests::{Claims, claims, fault_of};
 use crate::host::InMemory;
 use crate::logic::{Graph, Vectors};
 use crate::minimize::{Cost, Request};
-use crate::spec::game::{Board, Game, Outcome, Position, Side};
-use crate::spec::strategy::Chance;
+use crate::solvers::game::Chance;
+use crate::solvers::game::rules::{Board, Game, Outcome, Position, Side};
+use crate::targets::{Fabric, Ports};
 use crate::verify::{Checker, THOROUGH, require_right};
 
 const FACES: [Ports; 3] = [Ports::Free, Ports::Pins { free: 24 }, Ports::Address];
 
 fn asked(text: &str) -> Position {
-    Position { board: crate::spec::game::parse_board(text, SQUARES).unwrap(), to_move: Side::Machine }
+    Position {
+        board: crate::solvers::game::rules::parse_board(text, SQUARES).unwrap(),
+        to_move: Side::Machine,
+    }
 }
 
 /// Plain minimax, written without the solver.
@@ -30,7 +34,7 @@ fn fault_with(plant: impl Fn(&mut Claims)) -> String {
     let mut claims = claims(&machine.solution);
     plant(&mut claims);
     machine.solution.values = Arc::new(claims);
-    fault_of(&unit(&machine, Ports::Free).unwrap())
+    fault_of(&machine.unit(Needs { fabric: Fabric::Text, ports: Ports::Free }).unwrap())
 }
 
 #[test]
@@ -111,7 +115,7 @@ fn every_circuit_meets_its_specification() {
     for (form, cover, ports) in
         itertools::iproduct!([Form::Rom, Form::Logic], [Cover::All, Cover::Reachable], FACES)
     {
-        let unit = unit(&machine(form, cover).unwrap(), ports).unwrap();
+        let unit = machine(form, cover).unwrap().unit(Needs { fabric: Fabric::Text, ports: ports }).unwrap();
         let graph = Graph::of(&unit.circuit);
         let mut device = |inputs: &Vectors| Ok(graph.evaluate(inputs).into());
         let mut checker = Checker::new(&unit.spec, &mut device, THOROUGH);
@@ -130,11 +134,12 @@ fn one_wrong_bit_on_one_pattern_is_caught() {
     let patterns =
         [asked("X...O...X").board, asked("XXXOO....").board, Board::default(), Board { x: 511, o: 3 }];
     for (ports, pattern) in itertools::iproduct!(FACES, patterns) {
-        let unit = unit(&machine, ports).unwrap();
+        let unit = machine.unit(Needs { fabric: Fabric::Text, ports: ports }).unwrap();
         let graph = Graph::of(&unit.circuit);
         let mut faulty = |inputs: &Vectors| {
             let mut outputs = graph.evaluate(inputs);
-            for index in inputs.words().iter().positions(|input| input % (1 << 18) == image::address(pattern))
+            for index in
+                inputs.words().iter().positions(|input| input % (1 << 18) == holden::address(pattern))
             {
                 outputs.words_mut()[index] ^= 1;
             }
@@ -149,18 +154,21 @@ fn one_wrong_bit_on_one_pattern_is_caught() {
 fn a_short_search_is_repeatable_right_and_small() {
     let request = Request { cost: Cost::Lut4, steps: 100_000_000, seed: 1, keeps_best: false };
     for (cover, most) in [(Cover::All, 96), (Cover::Reachable, 72)] {
-        let text = derive::derive(&InMemory::default(), cover, request).unwrap();
-        assert_eq!(text, derive::derive(&InMemory::default(), cover, request).unwrap());
+        let text = gates::derive(&InMemory::default(), cover, request).unwrap();
+        assert_eq!(text, gates::derive(&InMemory::default(), cover, request).unwrap());
         assert!(text.lines().count() <= most, "{text}");
     }
 }
 
 #[test]
 fn a_strategy_that_steers_is_wrong_off_its_own_path() {
-    let everywhere = unit(&machine(Form::Logic, Cover::All).unwrap(), Ports::Core).unwrap();
+    let everywhere = machine(Form::Logic, Cover::All)
+        .unwrap()
+        .unit(Needs { fabric: Fabric::Text, ports: Ports::Core })
+        .unwrap();
     for (cover, is_right) in [(Cover::All, true), (Cover::Reachable, false)] {
         assert_eq!(
-            require_right(&everywhere.spec, &derive::best_luts(cover).unwrap(), THOROUGH).is_ok(),
+            require_right(&everywhere.spec, &gates::best_luts(cover).unwrap(), THOROUGH).is_ok(),
             is_right
         );
     }

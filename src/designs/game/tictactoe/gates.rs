@@ -1,14 +1,15 @@
 //! Derives the strategy as LUTs, and the whole machine as chips. The results of long searches are kept in `nets/`.
 
-use super::{circuit, machine, unit};
+use super::machine;
 use crate::base::Result;
 use crate::designs::Form;
+use crate::designs::game::spec::Cover;
+use crate::designs::game::spec::coding::Face;
+use crate::designs::game::{Machine, circuit};
 use crate::host::Host;
 use crate::host::yosys::mapping;
 use crate::logic::Graph;
 use crate::minimize::{Cost, Request, minimize, stored};
-use crate::spec::strategy::Cover;
-use crate::targets::Ports;
 use crate::verify::require_right_to_build;
 
 /// The strategy in LUTs. Its inputs are the ROM's address lines and its outputs the nine squares.
@@ -39,20 +40,17 @@ fn start(cover: Cover) -> Result<Graph> {
 /// whole machine for the rest.
 pub fn derive(host: &dyn Host, cover: Cover, request: Request) -> Result<String> {
     let machine = machine(Form::Logic, cover)?;
-    let search = |ports: Ports, start: &Graph, request: Request| {
-        let spec = unit(&machine, ports)?.spec;
+    let search = |face: Face, start: &Graph, request: Request| {
+        let spec = machine.strategy(face).into_spec();
         let found = minimize(&spec, start, request, host).unwrap_or_else(|| start.clone());
         require_right_to_build(&spec, &found).map(|()| found)
     };
     if request.cost != Cost::Chips {
-        return Ok(stored::write(&search(Ports::Core, &start(cover)?, request)?));
+        return Ok(stored::write(&search(Face::Move { opens: false }, &start(cover)?, request)?));
     }
     let steps = request.steps / 4;
-    let strategy = search(Ports::Core, &start(cover)?, Request { steps, ..request })?;
-    let (mapped, _) = mapping::to_gates(host, &circuit::coded_around(&machine, &strategy.to_gates())?)?;
-    Ok(stored::write(&search(
-        Ports::Panel { turn_logic: false },
-        &mapped,
-        Request { steps: 3 * steps, ..request },
-    )?))
+    let strategy = search(Face::Move { opens: false }, &start(cover)?, Request { steps, ..request })?;
+    let around = Machine { known_gates: Some(strategy.to_gates()), ..machine.clone() };
+    let (mapped, _) = mapping::to_gates(host, &circuit::coded(&around)?)?;
+    Ok(stored::write(&search(Face::Code, &mapped, Request { steps: 3 * steps, ..request })?))
 }

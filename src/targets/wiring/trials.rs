@@ -1,14 +1,12 @@
 //! The first things to try on a finished board. Together they raise every input and light every LED that can light.
 
-mod game;
-mod ports;
-
 use itertools::Itertools;
 use serde::Serialize;
 
 use crate::base::Result;
 use crate::electronics::{Board, Net};
 use crate::logic::Graph;
+use crate::shells::panel::Step;
 use crate::targets::Unit;
 
 #[derive(Serialize)]
@@ -21,20 +19,8 @@ pub struct Trial {
     pub suspects: Vec<String>,
 }
 
-/// A trial with the inputs that it raises and the lamps that it lights, both by their numbers.
-struct Step {
-    set: String,
-    lit: String,
-    raised: Vec<Net>,
-    lamps: Vec<usize>,
-}
-
 pub fn trials(unit: &Unit, board: &Board) -> Result<Vec<Trial>> {
-    let graph = Graph::of(&unit.circuit);
-    let steps = match unit.spec.strategy() {
-        Some(strategy) => game::steps(strategy, &graph, board)?,
-        None => ports::steps(&super::outer_spec(unit, &board.panel), &graph, board),
-    };
+    let steps = unit.panel().trials(&Graph::of(&unit.circuit), board)?;
     let mut used: Vec<Net> = Vec::new();
     let trials = steps.into_iter().map(|Step { set, lit, raised, lamps }| {
         let leds = lamps.iter().filter_map(|&lamp| board.netlist.part(&board.panel.lamps[lamp].led));

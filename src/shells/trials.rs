@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::Step;
+use super::panel::Step;
 use crate::electronics::Board;
 use crate::electronics::panels::Control;
 use crate::logic::{Graph, Port, Vectors, bits};

@@ -3,53 +3,24 @@
 //! A solver supplies only the worth of each position. That is a claim, which the checker holds against the
 //! rules. Which moves are best is worked out here from those worths, apart from the solver's own choice.
 
+mod certificate;
+pub mod coding;
+mod explore;
+mod listing;
+pub mod playout;
+
 use std::sync::Arc;
 
+use derive_more::Display;
 use itertools::Itertools;
-use num_rational::Ratio;
 use serde::{Deserialize, Serialize};
 
-use super::coding::{Coding, Face, IMPOSSIBLE_FLAGS, PLAYING_FLAG, Question, Signal, Switch};
-use super::game::{Board, Game, Outcome, Position, Side, Status};
-use super::{Answer, Answers, Behaviour, Hints, Reach, Relation, Spec, Stimulus, WrongAnswer};
+use crate::base::Report;
 use crate::logic::{Port, Vectors, bits};
-
-pub type Chance = Ratio<u128>;
-
-/// What a position is worth to the machine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Worth {
-    /// The outcome under perfect play.
-    pub outcome: Outcome,
-    /// How many moves are left if the winner hurries and the loser delays; 0 for a draw.
-    pub plies: u32,
-    /// The chance of winning against a human who picks each legal move equally often; 0 where that is not used.
-    pub chance: Chance,
-}
-
-/// A solver's claims about every position that play can reach.
-pub trait Values: Send + Sync {
-    /// `None` if play cannot reach the position.
-    fn worth(&self, position: Position) -> Option<Worth>;
-
-    /// How many positions there are.
-    fn count(&self) -> usize;
-
-    fn positions(&self) -> Vec<Position>;
-}
-
-/// How the machine chooses among moves that keep the value of a position. It always wins at once if it can.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Policy {
-    /// Play can repeat a position, so a won position must come nearer to its end with every move.
-    Nearer,
-    /// Any of them, since play cannot repeat a position.
-    Any,
-    /// One with the best chance against a random human.
-    Chance,
-    /// The best chance against a random human, but in a lost position any move that blocks a threat, or any move if there is none.
-    ChanceOrBlock,
-}
+use crate::solvers::game::rules::{Board, Game, Outcome, Position, Side, Status};
+use crate::solvers::game::{Chance, Policy, Values, Worth};
+use crate::spec::{Answer, Answers, Behaviour, Hints, Relation, Spec, Stimulus, WrongAnswer};
+use coding::{Coding, Face, IMPOSSIBLE_FLAGS, PLAYING_FLAG, Question, Signal, Switch};
 
 /// The boards on which the machine is promised to be right.
 #[derive(
@@ -80,14 +51,10 @@ pub struct Strategy {
     pub game: Game,
     pub values: Arc<dyn Values>,
     pub policy: Policy,
+    /// Whether, in a lost position, a move that blocks a threat is right beside those that the policy picks.
+    pub accepts_blocks: bool,
     pub cover: Cover,
     pub coding: Coding,
-}
-
-impl Policy {
-    pub fn uses_chance(self) -> bool {
-        matches!(self, Self::Chance | Self::ChanceOrBlock)
-    }
 }
 
 impl Strategy {
@@ -98,7 +65,7 @@ impl Strategy {
 
     pub fn into_spec(self) -> Spec {
         let hints = self.clone();
-        Spec::new(self.coding.interface(), Behaviour::Strategy(Arc::new(self))).with_hints(hints)
+        Spec::new(self.coding.interface(), Behaviour::Interaction(Arc::new(self))).with_hints(hints)
     }
 
     /// A position that the solver left out is worth nothing; the checker names it.
@@ -122,17 +89,23 @@ impl Strategy {
 
     /// The positions that the best moves lead to, with the machine to move.
     pub fn best(&self, position: Position) -> Vec<Position> {
-        let mut moves = self.sound(position);
-        match self.policy {
-            Policy::ChanceOrBlock if self.worth(position).outcome == Outcome::Loss => {
-                let threats = self.game.threats(position.board);
-                moves.retain(|next| threats == 0 || next.board.o & threats != 0);
-                moves
-            }
-            policy if policy.uses_chance() => {
-                moves.into_iter().max_set_by_key(|&next| self.worth(next).chance)
-            }
-            _ => moves,
+        let sound = self.sound(position);
+        if !self.policy.uses_chance() {
+            return sound;
+        }
+        let is_lost = self.worth(position).outcome == Outcome::Loss;
+        let blocks = || {
+            let threats = self.game.threats(position.board);
+            sound.iter().copied().filter(move |next| threats == 0 || next.board.o & threats != 0)
+        };
+        if is_lost && self.policy == Policy::ChanceOrBlock {
+            return blocks().collect();
+        }
+        let likeliest = sound.iter().copied().max_set_by_key(|&next| self.worth(next).chance);
+        if is_lost && self.accepts_blocks {
+            likeliest.into_iter().chain(blocks()).unique().collect()
+        } else {
+            likeliest
         }
     }
 
@@ -269,8 +242,7 @@ impl Strategy {
 /// The byte of a ROM that has not been programmed.
 const ERASED: u128 = 0xFF;
 
-/// With [`Cover::Reachable`], which boards matter depends on the circuit's own choices. So nothing is asked of
-/// it here, except that a byte be right or erased; playing the games out asks for the rest.
+/// What every input is held to. With [`Cover::Reachable`] a byte may also be erased, since play need not reach it.
 impl Relation for Strategy {
     fn allowed(&self, inputs: &Vectors) -> Answers {
         let width = self.coding.output_bits();
@@ -280,8 +252,7 @@ impl Relation for Strategy {
         for input in inputs.iter() {
             let question = self.coding.question(input);
             let overlaps = question.board.x & question.board.o != 0;
-            if may_be_erased && self.coding.face != Face::Byte || overlaps && !self.coding.pieces_can_overlap
-            {
+            if overlaps && !self.coding.pieces_can_overlap {
                 answers.push([Answer::ANY]);
             } else if overlaps || self.asked(question).is_none() {
                 answers.push([impossible]);
@@ -294,6 +265,12 @@ impl Relation for Strategy {
         }
         answers
     }
+}
+
+#[derive(Serialize, Display)]
+#[display("{} that play can reach, each also with one sensor wrong.", if *every_position { "Every position" } else { "Some positions" })]
+struct Tried {
+    every_position: bool,
 }
 
 impl Hints for Strategy {
@@ -310,12 +287,8 @@ impl Hints for Strategy {
         for input in spoilt.iter_mut() {
             input[0] ^= 1 << rng.usize(..2 * self.coding.cells);
         }
-        let sentence = format!(
-            "{} that play can reach, each also with one sensor wrong.",
-            if complete { "Every position" } else { "Some positions" }
-        );
         let batches = vec![legal, spoilt, Vectors::random(width, budget / 8, rng)];
-        Some(Stimulus { batches, reach: Some(Reach { sentence, key: "every_position", complete }) })
+        Some(Stimulus { batches, reach: Some(Report::of(&Tried { every_position: complete })) })
     }
 
     fn explain(&self, wrong: &WrongAnswer) -> Option<String> {

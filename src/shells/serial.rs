@@ -12,7 +12,6 @@ use crate::formats::{render, verilog};
 use crate::logic::bits::width_for;
 use crate::logic::{Builder, Circuit, Port, Table};
 use crate::spec::Spec;
-use crate::targets::Unit;
 use crate::verify::terminal::{self, BAUD, GenericSession, Session};
 
 /// Symbols from this one up are no characters, but fields.
@@ -21,11 +20,11 @@ const FIELDS: usize = 128;
 /// How far a UART's rate may be off.
 const TOLERANCE_PERCENT: u64 = 2;
 
-pub const RECEIVER: &str = include_str!("../../../rtl/serial/receiver.v");
+pub const RECEIVER: &str = include_str!("../../rtl/serial/receiver.v");
 
 /// The part of a shell that belongs to a design.
 #[derive(Clone)]
-pub struct Shell {
+pub struct Console {
     /// The Verilog that goes inside the top module, as a template; `rtl/serial/top.v.jinja` says what it
     /// must drive.
     pub body: &'static str,
@@ -66,20 +65,10 @@ fn digits(port: &Port) -> usize {
     port.width.div_ceil(4)
 }
 
-impl Shell {
-    /// A unit's own shell, or else the generic one.
-    pub fn of(unit: &Unit) -> Result<Self> {
-        unit.shell.clone().map_or_else(|| Self::generic(unit.circuit.name(), unit.spec.clone(), None), Ok)
-    }
-
-    /// The generic shell for the clocked module `top`, which meets `spec` at the edges at which its further input
-    /// `enable` is high.
-    pub fn stepped(top: &str, spec: Spec, enable: &str) -> Result<Self> {
-        Self::generic(top, spec, Some(enable))
-    }
-
+impl Console {
     /// The shell for any circuit: a line of inputs in hexadecimal is answered by a line of outputs.
-    fn generic(top: &str, spec: Spec, enable: Option<&str>) -> Result<Self> {
+    /// A clocked module `top` may have a further input `enable`, and then meets `spec` at the edges at which that is high.
+    pub fn generic(top: &str, spec: Spec, enable: Option<&str>) -> Result<Self> {
         const ECHO: usize = FIELDS - 1;
         let interface = &spec.interface;
         let needed: usize = interface.outputs.iter().map(digits).sum();
@@ -102,7 +91,7 @@ impl Shell {
         }
         let names = interface.inputs.iter().map(|port| &port.name).join(" ");
         Ok(Self {
-            body: include_str!("../../../rtl/serial/generic.v.jinja"),
+            body: include_str!("../../rtl/serial/generic.v.jinja"),
             values: json!({"top": top, "clock": interface.clock, "enable": enable, "inputs": interface.inputs, "outputs": places, "digits": needed}),
             messages: vec![
                 ("Greeting", format!("\nType in hex, then Enter: {names}\n> ")),
@@ -138,8 +127,8 @@ impl Shell {
         });
         values["body"] = render("body.v", self.body, &values)?.into();
         project.verilog = [
-            &render("top.v", include_str!("../../../rtl/serial/top.v.jinja"), &values)?,
-            include_str!("../../../rtl/serial/console.v"),
+            &render("top.v", include_str!("../../rtl/serial/top.v.jinja"), &values)?,
+            include_str!("../../rtl/serial/console.v"),
             RECEIVER,
             &verilog::file([circuit].into_iter().chain(&self.helpers).chain([&script_rom(&script, width)?]))?,
         ]

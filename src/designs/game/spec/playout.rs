@@ -1,20 +1,24 @@
 //! Every possible game against a machine. Only the rules say what is legal and how a game has ended.
 
+use std::fmt;
+
+use derive_more::Display;
 use indexmap::IndexSet;
 use itertools::Itertools;
 use num_traits::{CheckedAdd, CheckedDiv, ToPrimitive};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, Walker};
 use rustc_hash::FxBuildHasher;
+use serde::Serialize;
 
-use super::Fault;
+use super::explore::Misplay;
+use crate::base::Result;
 use crate::base::text::{counted, grouped};
-use crate::base::{Report, Result};
+use crate::designs::game::spec::Strategy;
+use crate::designs::game::spec::coding::{Face, Signal};
 use crate::logic::{Vectors, bits};
-use crate::spec::Strategy;
-use crate::spec::coding::{Face, Signal};
-use crate::spec::game::{Move, Outcome, Position, Side, Status};
-use crate::spec::strategy::Chance;
+use crate::solvers::game::Chance;
+use crate::solvers::game::rules::{Move, Outcome, Position, Side, Status};
 
 /// The positions that a machine's own play leads to, nearest first, and the moves between them. The first two
 /// are those with which the human and the machine start.
@@ -40,21 +44,45 @@ struct Tally {
 }
 
 /// A game from its start.
+#[derive(Serialize)]
 pub struct Line {
-    pub starter: Side,
-    pub moves: Vec<Move>,
+    starter: Side,
+    moves: Vec<Move>,
+    #[serde(skip)]
     drawing: String,
 }
 
+/// How a machine has done in all its games.
+#[derive(Serialize)]
 pub struct Record {
+    #[serde(skip)]
     positions: usize,
-    /// By starter; `None` if play can go round in circles.
-    tallies: Option<[Tally; 2]>,
-    /// By starter, the worst that a human can bring about.
-    results: [Outcome; 2],
+    /// `None` if play can go round in circles.
+    #[serde(flatten)]
+    score: Option<Score>,
+    /// The worst that a human can bring about.
+    result_human_first: Outcome,
+    result_machine_first: Outcome,
+    #[serde(skip_serializing_if = "Option::is_none")]
     shortest_loss: Option<Line>,
+    /// Set only if there is no loss.
+    #[serde(skip_serializing_if = "Option::is_none")]
     shortest_stall: Option<Line>,
 }
+
+#[derive(Serialize)]
+struct Score {
+    games: u64,
+    losses: u64,
+    stalls: u64,
+    wins_human_first: Odds,
+    wins_machine_first: Odds,
+}
+
+/// A chance that is written as a fraction, such as `866/945`.
+#[derive(Clone, Copy, Display, Serialize)]
+#[serde(into = "String")]
+pub struct Odds(pub Chance);
 
 impl<'a> Playout<'a> {
     /// Plays all games at once, move by move. `ask` gives the machine's outputs for some inputs.
@@ -261,9 +289,9 @@ impl<'a> Playout<'a> {
                 let circles =
                     reached == Outcome::Draw && later.all(|node| self.moves[node] != Some(Outcome::Draw));
                 return Err(if circles {
-                    Fault::Circles { board }
+                    Misplay::Circles { board }
                 } else {
-                    Fault::BelowValue { board, reached, value }
+                    Misplay::BelowValue { board, reached, value }
                 }
                 .into());
             }
@@ -277,7 +305,7 @@ impl<'a> Playout<'a> {
         let best = [strategy.worth(self.positions[0]).chance, machine_first];
         for (starter, tally, best) in itertools::izip!(Side::BOTH, tallies, best) {
             if tally.wins < best {
-                return Err(Fault::WinRate { starter: starter.name(), reached: tally.wins, best }.into());
+                return Err(Misplay::WinRate { starter: starter.name(), reached: tally.wins, best }.into());
             }
         }
         Ok(())
@@ -286,12 +314,24 @@ impl<'a> Playout<'a> {
     pub fn record(&self) -> Record {
         let results = self.results();
         let first_loss = self.moves.node_weights().position(|&outcome| outcome == Some(Outcome::Loss));
+        let score = self.tallies().map(|[human_first, machine_first]| Score {
+            games: human_first.games.saturating_add(machine_first.games),
+            losses: human_first.losses.saturating_add(machine_first.losses),
+            stalls: human_first.stalls.saturating_add(machine_first.stalls),
+            wins_human_first: Odds(human_first.wins),
+            wins_machine_first: Odds(machine_first.wins),
+        });
         Record {
             positions: self.positions.len(),
-            tallies: self.tallies(),
-            results: [results[0], results[1]],
+            score,
+            result_human_first: results[0],
+            result_machine_first: results[1],
             shortest_loss: first_loss.map(|index| self.line_to(index)),
-            shortest_stall: self.stalls.first().map(|&index| self.line_to(index)),
+            shortest_stall: self
+                .stalls
+                .first()
+                .filter(|_| first_loss.is_none())
+                .map(|&index| self.line_to(index)),
         }
     }
 
@@ -314,77 +354,62 @@ impl Line {
     }
 }
 
-impl Record {
-    pub fn stalls(&self) -> bool {
-        self.shortest_stall.is_some()
-    }
-
-    pub fn report(&self) -> Report {
-        let mut report = Report::default();
-        match self.tallies {
-            Some(tallies) => self.report_games(tallies, &mut report),
-            None => {
-                _ = report.say(format!("Every line of play, through {} positions.", grouped(self.positions)))
-            }
+impl fmt::Display for Record {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match &self.score {
+            Some(score) => score.fmt(out)?,
+            None => writeln!(out, "Every line of play, through {} positions.", grouped(self.positions))?,
         }
-        for (starter, result) in Side::BOTH.into_iter().zip(self.results) {
-            report.set(&format!("result_{}_first", starter.name()), result.name());
-        }
-        if self.results != [Outcome::Draw; 2] || self.tallies.is_none() {
-            let [second, first] = self.results.map(|result| match result {
+        let results = [self.result_machine_first, self.result_human_first];
+        if results != [Outcome::Draw; 2] || self.score.is_none() {
+            let [first, second] = results.map(|result| match result {
                 Outcome::Win => "always wins",
                 Outcome::Draw => "never loses",
                 Outcome::Loss => "can be beaten",
             });
-            report.say(format!("The machine {first} when it starts, and {second} when the human does."));
+            writeln!(out, "The machine {first} when it starts, and {second} when the human does.")?;
         }
-        let lines = [
-            ("loss", "that beats it", &self.shortest_loss),
-            ("stall", "in which it makes no move", &self.shortest_stall),
-        ];
-        if let Some((key, what, line)) =
-            lines.into_iter().find_map(|(key, what, line)| Some((key, what, line.as_ref()?)))
+        for (what, line) in
+            [("that beats it", &self.shortest_loss), ("in which it makes no move", &self.shortest_stall)]
         {
-            let Line { starter, moves, drawing } = line;
-            report.say(format!(
-                "The shortest game {what}, {} first: {}\n{drawing}",
-                starter.name(),
-                Line::notation(*starter, moves)
-            ));
-            report.set(
-                &format!("shortest_{key}"),
-                serde_json::json!({"starter": starter.name(), "moves": moves}),
-            );
+            if let Some(Line { starter, moves, drawing }) = line {
+                let moves = Line::notation(*starter, moves);
+                writeln!(out, "The shortest game {what}, {} first: {moves}\n{drawing}", starter.name())?;
+            }
         }
-        report
-    }
-
-    fn report_games(&self, tallies: [Tally; 2], report: &mut Report) {
-        let [games, losses, stalls] =
-            [|tally: &Tally| tally.games, |tally: &Tally| tally.losses, |tally: &Tally| tally.stalls]
-                .map(|count| tallies.iter().map(count).fold(0, u64::saturating_add));
-        let ending = match (losses, stalls) {
-            (0, 0) => ", unbeaten".into(),
-            (_, 0) => String::new(),
-            _ => format!(", {} with no move made", grouped(stalls)),
-        };
-        report.say(format!(
-            "Every possible game: {}, {}{ending}.",
-            counted(games, ["game", "games"]),
-            counted(losses, ["loss", "losses"])
-        ));
-        report.set("games", games).set("losses", losses).set("stalls", stalls);
-        for (starter, Tally { wins, .. }) in Side::BOTH.into_iter().zip(tallies) {
-            report.say(format!(
-                "Wins against random play, {} first: {wins} ({}).",
-                starter.name(),
-                percent(wins)
-            ));
-            report.set(&format!("wins_{}_first", starter.name()), wins.to_string());
-        }
+        Ok(())
     }
 }
 
-pub fn percent(chance: Chance) -> String {
-    format!("{:.2} %", 100.0 * chance.to_f64().unwrap_or(0.0))
+impl fmt::Display for Score {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let ending = match (self.losses, self.stalls) {
+            (0, 0) => ", unbeaten".into(),
+            (_, 0) => String::new(),
+            (_, stalls) => format!(", {} with no move made", grouped(stalls)),
+        };
+        let games = counted(self.games, ["game", "games"]);
+        writeln!(out, "Every possible game: {games}, {}{ending}.", counted(self.losses, ["loss", "losses"]))?;
+        for (starter, wins) in Side::BOTH.into_iter().zip([self.wins_human_first, self.wins_machine_first]) {
+            writeln!(
+                out,
+                "Wins against random play, {} first: {wins} ({}).",
+                starter.name(),
+                wins.percent()
+            )?;
+        }
+        Ok(())
+    }
+}
+
+impl Odds {
+    pub fn percent(self) -> String {
+        format!("{:.2} %", 100.0 * self.0.to_f64().unwrap_or(0.0))
+    }
+}
+
+impl From<Odds> for String {
+    fn from(odds: Odds) -> Self {
+        odds.to_string()
+    }
 }

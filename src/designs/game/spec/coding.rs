@@ -4,9 +4,10 @@
 
 use std::fmt;
 
-use super::game::{Board, Cell, Move, Outcome, Side};
+use crate::electronics::panels::ROTARY_POSITIONS;
 use crate::logic::bits::{self, mask, width_for};
 use crate::logic::{Interface, Port};
+use crate::solvers::game::rules::{Board, Cell, Move, Outcome, Side};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Coding {
@@ -73,8 +74,6 @@ pub enum Wheel {
     /// A rotary switch whose values from 1 give the openings with these numbers, from 0.
     Listed([u8; ROTARY_POSITIONS]),
 }
-
-pub const ROTARY_POSITIONS: usize = 12;
 
 impl Wheel {
     pub fn bits(self) -> usize {

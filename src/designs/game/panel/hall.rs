@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use super::Control;
-use super::game::joined;
+use super::joined;
 use super::wheel::fair_length;
 use crate::base::Result;
+use crate::designs::game::spec::coding::Switch;
 use crate::electronics::decoders::{Decoder, Enable, decode};
+use crate::electronics::panels::Control;
 use crate::electronics::{Board, Kind, Net, bus};
-use crate::spec::coding::Switch;
 
 const COUNTER_BITS: usize = 4;
 pub const WHEEL_POSITIONS: usize = 1 << COUNTER_BITS;

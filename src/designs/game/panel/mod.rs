@@ -1,24 +1,105 @@
 //! The panel of a board game, after Holden's: the pieces come in on sensor lines, and a decoder turns the
 //! machine's code into lamps.
 
+mod hall;
+mod trials;
+mod wheel;
+
 use std::collections::HashMap;
 
 use itertools::Itertools;
+use serde_json::{Value, json};
 
-use super::{Control, Lamp, Panel, Sensing, Socket, hall, wheel};
 use crate::base::Result;
+use crate::designs::game::spec::Strategy;
+use crate::designs::game::spec::coding::{Face, STATUS_LAMPS, STATUS_LEGENDS, Signal, Switch, Wheel};
 use crate::electronics::decoders::{Decoder, Enable, decode};
+use crate::electronics::panels::{Control, Lamp, Panel, ROTARY_POSITIONS, Sensing, Socket};
+use crate::electronics::pcb::{Field, Legends};
 use crate::electronics::{Board, Kind, Net, bus};
-use crate::logic::Port;
-use crate::spec::Strategy;
-use crate::spec::coding::{Face, ROTARY_POSITIONS, STATUS_LAMPS, Signal, Switch, Wheel};
-use crate::spec::game::{Move, Outcome, Side};
+use crate::logic::{Graph, Port};
+use crate::shells::panel::{AddCore, Choices, Drive, FrontPanel, Step};
+use crate::solvers::game::rules::{Move, Outcome, Side};
+use crate::spec::Spec;
 
 /// A panel in the making.
-pub struct GamePanel<'a> {
-    pub strategy: &'a Strategy,
-    pub sensing: Sensing,
-    pub decoder: Decoder,
+struct GamePanel<'a> {
+    strategy: &'a Strategy,
+    sensing: Sensing,
+    decoder: Decoder,
+}
+
+impl FrontPanel for Strategy {
+    fn title(&self) -> &str {
+        &self.game.title
+    }
+
+    fn printed_sensing(&self) -> Sensing {
+        Sensing::Switches
+    }
+
+    fn build(
+        &self,
+        board: &mut Board,
+        Choices { sensing, decoder, .. }: Choices,
+        add_core: &AddCore,
+    ) -> Result<()> {
+        let panel = GamePanel { strategy: self, sensing, decoder };
+        let (socket, switch) = panel.add_inputs(board)?;
+        let sources = add_core(board, &socket, Drive::Direct)?;
+        panel.add_outputs(board, &socket, switch, &sources)
+    }
+
+    fn spec(&self, built: &Panel) -> Spec {
+        outside(self, built).into_spec()
+    }
+
+    fn comparison(&self, built: &Panel) -> Option<&'static str> {
+        built.sounder.as_ref().map(|_| "Holden's own machine draws 75 to 90 mA.")
+    }
+
+    fn legends(&self) -> Legends {
+        let captions = match self.coding.switch {
+            Switch::Turn => ["WHOSE TURN", "SPARE X - MY TURN"],
+            Switch::Starter => ["WHO STARTS", "SPARE X - I START"],
+        };
+        Legends {
+            field: Some(Field { points: self.game.points.clone(), captions }),
+            lamps: STATUS_LEGENDS.map(String::from).into(),
+        }
+    }
+
+    fn trials(&self, graph: &Graph, board: &Board) -> Result<Vec<Step>> {
+        trials::steps(self, graph, board)
+    }
+
+    /// The panel as the player sees it.
+    fn picture(&self, board: &Board) -> Option<Value> {
+        let controls = &board.panel.controls;
+        let [from, to, status] = board.panel.lamps_on_squares(self.game.size(), STATUS_LAMPS.len());
+        let cells =
+        self.game.cells().zip(&self.game.points).zip(to).map(|((cell, (column, row)), lamp)| {
+            let sensor = if let Some(Control::Cells(parts)) = controls.first() {
+                parts[cell.index()].clone()
+            } else {
+                format!("X{cell} O{cell}")
+            };
+            let lift = from.get(cell.index()).map(|lamp| &lamp.led);
+ json!({"number": cell, "column": column, "row": row, "led": lamp.led, "lift": lift, "sensor": sensor})
+        });
+        let status = STATUS_LAMPS.iter().zip(status);
+        let (columns, rows) = self.game.extent();
+        Some(json!({
+            "title": self.game.title,
+            "lifts": !from.is_empty(),
+            "passes_turn": self.coding.switch == Switch::Turn,
+            "switch_purpose": self.coding.switch.purpose(),
+            "columns": columns,
+            "rows": rows,
+            "cells": cells.collect_vec(),
+            "status": status.map(|((signal, _), lamp)| [lamp.led.clone(), signal.to_string()]).collect_vec(),
+        }))
+    }
 }
 
 /// What a board with this `panel` does from its sensors to its lamps, if its circuit plays by `strategy`.

@@ -1,0 +1,72 @@
+//! The clockless tic-tac-toe machine, after Hugo Holden's static computer: a preset of `game`.
+//!
+//! Any game with these rules gets the gates and the referee that are kept here. Only the preset has Holden's ROM.
+
+pub mod gates;
+pub(super) mod holden;
+pub(super) mod referee;
+#[cfg(test)]
+mod tests;
+
+use serde::{Deserialize, Serialize};
+
+use super::spec::Cover;
+use super::{Machine, Preset, RomLayout, Rulebook, cover_setting};
+use crate::base::settings::{Setting, Settings};
+use crate::base::{Result, Silent};
+use crate::designs::{Design, Form};
+use crate::host::Host;
+use crate::solvers::game::{Policy, Solution};
+use crate::targets::{Needs, Origin, Sources, Unit};
+
+const SQUARES: usize = 9;
+const PRESET: Preset =
+    Preset { name: "tictactoe", to_port: "move_o", rom: RomLayout::Holden, core_is_bare: true };
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Options {
+    form: Option<Form>,
+    #[serde(default)]
+    cover: Cover,
+}
+
+impl Settings for Options {
+    fn settings() -> Vec<Setting> {
+        vec![Form::setting(), cover_setting()]
+    }
+}
+
+pub fn rulebook() -> Result<Rulebook> {
+    Rulebook::built_in(PRESET.name)
+}
+
+pub fn solution() -> Result<Solution> {
+    rulebook()?.solution(Policy::ChanceOrBlock, &Silent)
+}
+
+fn machine(form: Form, cover: Cover) -> Result<Machine> {
+    Machine::new(PRESET, &rulebook()?, solution()?, form, cover)
+}
+
+impl Options {
+    /// In the form that was asked for, or else as a ROM.
+    pub fn machine(&self) -> Result<Machine> {
+        machine(self.form.unwrap_or(Form::Rom), self.cover)
+    }
+}
+
+impl Design for Options {
+    fn name(&self) -> &str {
+        PRESET.name
+    }
+
+    fn unit(&self, host: &dyn Host, needs: Needs) -> Result<Unit> {
+        let form = Form::choose(self.form, needs, host);
+        let origin = Origin::new(&Self { form: Some(form), ..*self }, Sources::default());
+        Ok(Unit { origin, ..machine(form.on(needs.fabric), self.cover)?.unit(needs)? })
+    }
+
+    fn has_minimal_rom(&self) -> bool {
+        true
+    }
+}
