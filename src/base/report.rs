@@ -6,6 +6,8 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
+use super::Error;
+
 /// The result of a job. It displays as the text that the command line prints.
 #[derive(Clone, Debug, Default)]
 pub struct Report {
@@ -14,6 +16,8 @@ pub struct Report {
     facts: BTreeMap<String, Box<RawValue>>,
     remarks: Vec<Remark>,
     outcome: Outcome,
+    /// What has cut the job short, after it had something to say.
+    pub(crate) error: Option<Error>,
 }
 
 /// How a check has ended. Of several, the greatest counts.
@@ -100,6 +104,10 @@ impl Report {
     /// The report of a check that has ended so.
     pub(crate) fn ending(self, outcome: Outcome) -> Self {
         Self { outcome, ..self }
+    }
+
+    pub(crate) fn cut_short_by(self, error: Option<Error>) -> Self {
+        Self { error, ..self }
     }
 
     pub(crate) fn say(&mut self, line: impl AsRef<str>) -> &mut Self {

@@ -1,15 +1,18 @@
 //! `analyze`: the decomposition's figures, and its groups with their witnesses.
 
-use std::path::{Path, PathBuf};
+use std::fmt;
+use std::path::PathBuf;
 
 use itertools::Itertools;
 use serde::Serialize;
 use serde_json::value::RawValue;
+use serde_with::skip_serializing_none;
 
 use super::options::Parsed;
 use crate::base::text::grouped;
 use crate::base::{Report, Result};
 use crate::formats::{generators, skeleton_graph};
+use crate::host::Host;
 use crate::solvers::semigroup::group::{Permutation, orbits};
 use crate::solvers::semigroup::{
     Automaton, Budget, Holonomy, Images, Limits, Skeleton, State, TOP, elements, holonomy_groups,
@@ -35,54 +38,61 @@ pub struct Analysis {
     #[arg(long, value_name = "FILE")]
     gap: Option<PathBuf>,
     #[command(flatten)]
-    limits: Parsed<Limits>,
+    pub limits: Parsed<Limits>,
+}
+
+/// As much as was learned before a limit was met.
+#[skip_serializing_none]
+#[derive(Default, Serialize)]
+struct Decomposition {
+    complete: bool,
+    states: usize,
+    generators: usize,
+    image_sets: Option<usize>,
+    classes: Option<usize>,
+    height: Option<usize>,
+    aperiodic: Option<bool>,
+    groups: Option<Vec<Group>>,
+    elements: Option<usize>,
+    #[serde(skip)]
+    files: Vec<PathBuf>,
 }
 
 #[derive(Serialize)]
-struct GroupFacts<'a> {
+struct Group {
     degree: usize,
+    /// A number of any size.
     order: Box<RawValue>,
-    name: Option<&'a str>,
+    name: Option<String>,
     /// `None` unless all can be told.
-    factors: Option<&'a [String]>,
+    factors: Option<Vec<String>>,
     solvable: bool,
     level: usize,
-    tiles: Vec<&'a [State]>,
-    witnesses: Vec<Witness<'a>>,
+    tiles: Vec<Vec<State>>,
+    witnesses: Vec<Witness>,
+    /// Its lines of the text.
+    #[serde(skip)]
+    description: String,
 }
 
 #[derive(Serialize)]
-struct Witness<'a> {
-    events: &'a [usize],
-    permutation: &'a Permutation,
+struct Witness {
+    events: Vec<usize>,
+    permutation: Permutation,
 }
 
 impl Analysis {
-    pub fn limits(&self) -> Limits {
-        self.limits.0
-    }
-
-    /// Past a limit, the report keeps what had been learned. `space` has the boards, if it is Tetris.
-    pub fn run(
-        &self,
-        budget: &Budget,
-        automaton: &Automaton,
-        space: Option<&StateSpace>,
-        report: &mut Report,
-    ) -> Result<()> {
+    /// `space` has the boards, if the `automaton` is Tetris.
+    pub fn run(&self, host: &dyn Host, automaton: &Automaton, space: Option<&StateSpace>) -> Result<Report> {
         folder::check_files(&[("--dot", self.dot.as_deref()), ("--gap", self.gap.as_deref())])?;
-        report.set("complete", false);
-        figure(report, "states", automaton.states());
-        figure(report, "generators", automaton.events());
-        if let Some(path) = &self.gap {
-            write(path, &generators::write_gap(automaton), report)?;
-        }
-        self.decompose(budget, automaton, space, report)?;
-        if self.elements {
-            figure(report, "elements", elements::count(automaton, budget)?);
-        }
-        report.set("complete", true);
-        Ok(())
+        let mut found = Decomposition {
+            states: automaton.states(),
+            generators: automaton.events(),
+            ..Decomposition::default()
+        };
+        let error = self.decompose(&self.limits.0.budget(host), automaton, space, &mut found).err();
+        found.complete = error.is_none();
+        Ok(Report::of(&found).cut_short_by(error))
     }
 
     fn decompose(
@@ -90,95 +100,111 @@ impl Analysis {
         budget: &Budget,
         automaton: &Automaton,
         space: Option<&StateSpace>,
-        report: &mut Report,
+        found: &mut Decomposition,
     ) -> Result<()> {
+        if let Some(path) = &self.gap {
+            folder::write_file(path, generators::write_gap(automaton).as_bytes())?;
+            found.files.push(path.clone());
+        }
         let images = Images::new(automaton, budget)?;
-        figure(report, "image_sets", images.count);
+        found.image_sets = Some(images.count);
         let classes = images.classes();
-        figure(report, "classes", classes.len());
+        found.classes = Some(classes.len());
         let skeleton = Skeleton::new(images, classes, budget)?;
-        figure(report, "height", skeleton.height(TOP));
-        let groups = holonomy_groups(&skeleton, budget)?;
-        report.say(match groups.len() {
-            0 => {
-                "Every holonomy group is trivial: the semigroup is aperiodic, a cascade of flip-flops alone."
-                    .into()
-            }
-            count => format!(
-                "The semigroup is not aperiodic. Its {count} non-trivial group(s), as (degree, order, name):"
-            ),
-        });
-        let facts = groups.iter().map(|group| GroupFacts::new(&skeleton, group)).collect_vec();
-        for (group, facts) in groups.iter().zip(&facts) {
-            let untold = group
-                .structure
-                .untold
-                .iter()
-                .map(|order| format!("those of a perfect group of order {order}"));
-            let factors = group.structure.factors.iter().cloned().chain(untold).join(", ");
-            report.say(format!(
-                "  {} on level {}; composition factors {factors}",
-                group.title(),
-                facts.level
-            ));
-            if self.witnesses {
-                facts.show_witnesses(automaton, space, report);
-            }
+        found.height = Some(skeleton.height(TOP));
+        let holonomies = holonomy_groups(&skeleton, budget)?;
+        let mut groups = holonomies.iter().map(|holonomy| Group::new(&skeleton, holonomy)).collect_vec();
+        for group in groups.iter_mut().filter(|_| self.witnesses) {
+            group.description += &group.show_witnesses(automaton, space);
         }
-        if facts.iter().any(|group| !group.solvable) {
-            report.say("A factor is simple and not abelian. Such a group can compute every Boolean function (Maurer and Rhodes),");
-            report.say("so no cascade of counters and flip-flops can emulate this automaton.");
-        } else if !groups.is_empty() {
-            report.say("Every group is solvable, so a cascade of counters and flip-flops can emulate this automaton.");
+        found.aperiodic = Some(groups.is_empty());
+        found.groups = Some(groups);
+        if let Some(path) = &self.dot {
+            let graph = if self.groups_only {
+                skeleton_graph::write_groups(&skeleton, &holonomies)
+            } else {
+                skeleton_graph::write(&skeleton, &holonomies)?
+            };
+            folder::write_file(path, graph.as_bytes())?;
+            found.files.push(path.clone());
         }
-        report.set("aperiodic", groups.is_empty()).set("groups", facts);
-        match &self.dot {
-            Some(path) if self.groups_only => {
-                write(path, &skeleton_graph::write_groups(&skeleton, &groups), report)
-            }
-            Some(path) => write(path, &skeleton_graph::write(&skeleton, &groups)?, report),
-            None => Ok(()),
-        }
+        found.elements = self.elements.then(|| elements::count(automaton, budget)).transpose()?;
+        Ok(())
     }
 }
 
-fn figure(report: &mut Report, key: &str, count: usize) {
-    report.say(format!("{:11} {}", key.replace('_', " "), grouped(count))).set(key, count);
+impl fmt::Display for Decomposition {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let figure = |what: &str, count: Option<usize>| {
+            count.map(|count| format!("{what:11} {}\n", grouped(count))).unwrap_or_default()
+        };
+        let figures = [
+            ("states", Some(self.states)),
+            ("generators", Some(self.generators)),
+            ("image sets", self.image_sets),
+            ("classes", self.classes),
+            ("height", self.height),
+        ];
+        figures.into_iter().try_for_each(|(what, count)| out.write_str(&figure(what, count)))?;
+        match self.groups.as_deref() {
+            None => {}
+            Some([]) => writeln!(
+                out,
+                "Every holonomy group is trivial: the semigroup is aperiodic, a cascade of flip-flops alone."
+            )?,
+            Some(groups) => {
+                writeln!(
+                    out,
+                    "The semigroup is not aperiodic. Its {} non-trivial group(s), as (degree, order, name):",
+                    groups.len()
+                )?;
+                groups.iter().try_for_each(|group| out.write_str(&group.description))?;
+                out.write_str(if groups.iter().all(|group| group.solvable) {
+                    "Every group is solvable, so a cascade of counters and flip-flops can emulate this automaton.\n"
+                } else {
+                    "A factor is simple and not abelian. Such a group can compute every Boolean function (Maurer and Rhodes),\n\
+                     so no cascade of counters and flip-flops can emulate this automaton.\n"
+                })?;
+            }
+        }
+        out.write_str(&figure("elements", self.elements))?;
+        self.files.iter().try_for_each(|path| writeln!(out, "Wrote {}.", path.display()))
+    }
 }
 
-fn write(path: &Path, text: &str, report: &mut Report) -> Result<()> {
-    folder::write_file(path, text.as_bytes())?;
-    report.say(format!("Wrote {}.", path.display()));
-    Ok(())
-}
-
-impl<'a> GroupFacts<'a> {
-    fn new(skeleton: &'a Skeleton, holonomy: &'a Holonomy) -> Self {
+impl Group {
+    fn new(skeleton: &Skeleton, holonomy: &Holonomy) -> Self {
         let Holonomy { class, group, words, order, structure } = holonomy;
+        let untold =
+            structure.untold.iter().map(|order| format!("those of a perfect group of order {order}"));
+        let factors = structure.factors.iter().cloned().chain(untold).join(", ");
+        let witnesses = words.iter().cloned().zip(group.generators().to_vec());
         Self {
             degree: class.tiles.len(),
-            order: RawValue::from_string(order.to_string()).unwrap_or_default(),
-            name: structure.name.as_deref(),
-            factors: structure.untold.is_none().then_some(&structure.factors),
+            order: RawValue::from_string(order.to_string()).expect("digits are a JSON number"),
+            name: structure.name.clone(),
+            factors: structure.untold.is_none().then(|| structure.factors.clone()),
             solvable: structure.solvable,
             level: class.height,
-            tiles: class.tiles.iter().map(|&tile| &skeleton.images.sets[tile]).collect(),
-            witnesses: words
-                .iter()
-                .zip(group.generators())
-                .map(|(events, permutation)| Witness { events, permutation })
-                .collect(),
+            tiles: class.tiles.iter().map(|&tile| skeleton.images.sets[tile].to_vec()).collect(),
+            witnesses: witnesses.map(|(events, permutation)| Witness { events, permutation }).collect(),
+            description: format!(
+                "  {} on level {}; composition factors {factors}\n",
+                holonomy.title(),
+                class.height
+            ),
         }
     }
 
-    fn show_witnesses(&self, automaton: &Automaton, space: Option<&StateSpace>, report: &mut Report) {
+    fn show_witnesses(&self, automaton: &Automaton, space: Option<&StateSpace>) -> String {
+        let mut text = String::new();
         for (number, tile) in self.tiles.iter().enumerate() {
-            report.say(format!("    tile {number}: states {}", tile.iter().join(" ")));
+            text += &format!("    tile {number}: states {}\n", tile.iter().join(" "));
             let pictures = space
                 .map(|space| tile.iter().map(|&state| space.picture(state)).collect_vec())
                 .unwrap_or_default();
             for row in 0..pictures.first().map_or(0, Vec::len) {
-                report.say(format!("      {}", pictures.iter().map(|picture| &picture[row]).join("  ")));
+                text += &format!("      {}\n", pictures.iter().map(|picture| &picture[row]).join("  "));
             }
         }
         for Witness { events, permutation } in &self.witnesses {
@@ -186,10 +212,9 @@ impl<'a> GroupFacts<'a> {
                 .iter()
                 .map(|cycle| format!("({})", cycle.iter().join(" ")))
                 .join("");
-            report.say(format!(
-                "    {cycles} by the events {}",
-                events.iter().map(|&event| &automaton.event_names[event]).join(" ")
-            ));
+            let events = events.iter().map(|&event| &automaton.event_names[event]).join(" ");
+            text += &format!("    {cycles} by the events {events}\n");
         }
+        text
     }
 }

@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
+use derive_more::Display;
 use itertools::Itertools;
+use serde::Serialize;
 
 use super::Verbs;
 use super::analysis::Analysis;
@@ -61,39 +63,39 @@ pub enum Tetris {
 }
 
 impl Verbs for Automaton {
-    fn run(self, host: &Native, _dialogue: &mut Dialogue, report: &mut Report) -> Result<()> {
+    fn run(self, host: &Native, _dialogue: &mut Dialogue) -> Result<Report> {
         match self {
             Self::Analyze { generators, analysis } => {
-                let (automaton, _) = generators.0.load(host, analysis.limits())?;
-                analysis.run(&analysis.limits().budget(host), &automaton, None, report)
+                let (automaton, _) = generators.0.load(host, analysis.limits.0)?;
+                analysis.run(host, &automaton, None)
             }
             Self::Compute { file, compute } => {
-                let (automaton, _) = Generators { file: Some(file) }.load(host, compute.limits())?;
-                compute.run(host, &automaton, None, report)
+                let (automaton, _) = Generators { file: Some(file) }.load(host, compute.limits.0)?;
+                compute.run(host, &automaton, None)
             }
         }
     }
 }
 
 impl Verbs for Tetris {
-    fn run(self, host: &Native, dialogue: &mut Dialogue, report: &mut Report) -> Result<()> {
+    fn run(self, host: &Native, dialogue: &mut Dialogue) -> Result<Report> {
         match self {
             Self::Analyze { game, analysis } => {
-                let space = game.0.explore(&analysis.limits().budget(host))?;
-                analysis.run(&analysis.limits().budget(host), &space.automaton, Some(&space), report)
+                let space = game.0.explore(&analysis.limits.0.budget(host))?;
+                analysis.run(host, &space.automaton, Some(&space))
             }
             Self::Compute { game, compute } => {
-                let space = GameOptions::from(game.0).explore(&compute.limits().budget(host))?;
-                compute.run(host, &space.automaton, Some(&space), report)
+                let space = GameOptions::from(game.0).explore(&compute.limits.0.budget(host))?;
+                compute.run(host, &space.automaton, Some(&space))
             }
             Self::Play { game, limits } => {
-                play(&game.0.explore(&limits.0.budget(host))?, &limits.0.budget(host), dialogue, report)
+                play(&game.0.explore(&limits.0.budget(host))?, &limits.0.budget(host), dialogue)
             }
         }
     }
 }
 
-fn play(space: &StateSpace, budget: &Budget, dialogue: &mut Dialogue, report: &mut Report) -> Result<()> {
+fn play(space: &StateSpace, budget: &Budget, dialogue: &mut Dialogue) -> Result<Report> {
     let cascade = Cascade::new(Skeleton::of(&space.automaton, budget)?);
     let events =
         space.tetris.events.iter().enumerate().map(|(number, event)| format!("{number}={event}")).join(" ");
@@ -102,17 +104,21 @@ fn play(space: &StateSpace, budget: &Budget, dialogue: &mut Dialogue, report: &m
     let mut well =
         Well { space, coordinates: cascade.lift(0), cascade, marks: String::new(), played: Vec::new() };
     dialogue.play(&mut well)?;
-    report.say(format!(
-        "{} after {} drop(s).",
-        if well.is_over() { "Game over" } else { "Stopped" },
-        well.played.len()
-    ));
-    report
-        .set("events", &well.played)
-        .set("state", well.state())
-        .set("coordinates", &well.coordinates)
-        .set("over", well.is_over());
-    Ok(())
+    Ok(Report::of(&Played {
+        state: well.state(),
+        over: well.is_over(),
+        events: well.played,
+        coordinates: well.coordinates,
+    }))
+}
+
+#[derive(Serialize, Display)]
+#[display("{} after {} drop(s).", if *over { "Game over" } else { "Stopped" }, events.len())]
+struct Played {
+    events: Vec<usize>,
+    state: State,
+    coordinates: Coordinates,
+    over: bool,
 }
 
 /// A game of Tetris that is played on its cascade.

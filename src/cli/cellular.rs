@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use derive_more::Display;
 use itertools::Itertools;
+use serde::Serialize;
 
 use super::Verbs;
 use super::dialogue::Dialogue;
@@ -68,94 +70,128 @@ pub fn span(text: &str) -> Result<Span> {
 }
 
 impl Verbs for Ca {
-    fn run(self, host: &Native, _dialogue: &mut Dialogue, report: &mut Report) -> Result<()> {
+    fn run(self, host: &Native, _dialogue: &mut Dialogue) -> Result<Report> {
         match self {
-            Self::Run(run) => run.draw(host, report),
-            Self::Find(find) => find.search(host, report),
+            Self::Run(run) => run.draw(host),
+            Self::Find(find) => find.search(host),
         }
     }
 }
 
 impl Run {
-    fn draw(self, host: &dyn Host, report: &mut Report) -> Result<()> {
-        let (rule, world) = self.start.open(host, report)?;
+    fn draw(self, host: &dyn Host) -> Result<Report> {
+        let (rule, world) = self.start.open(host)?;
         let window = self.window.unwrap_or_else(|| diagram::light_cone(rule, &world, self.steps));
         let rows = diagram::rows(rule, world, self.steps, window, self.last, host)?;
-        match &self.output {
-            Some(path) => save_diagram(path, rule, &rows, report)?,
-            None => _ = report.say(rows.iter().map(Row::drawn).join("\n")),
-        }
-        report.set("rows", rows).set("window", [window.first, window.last]).set("steps", self.steps);
-        Ok(())
+        let saved = self.output.as_deref().map(|path| save_diagram(host, path, rule, &rows)).transpose()?;
+        Ok(Report::of(&Diagram { rows, window: [window.first, window.last], steps: self.steps, saved }))
     }
 }
 
+#[derive(Serialize, Display)]
+#[display("{}", saved.as_ref().map_or_else(|| rows.iter().map(Row::drawn).join("\n"), Saved::to_string))]
+struct Diagram {
+    rows: Vec<Row>,
+    window: [i64; 2],
+    steps: u64,
+    #[serde(flatten)]
+    saved: Option<Saved>,
+}
+
+#[derive(Serialize, Display)]
+#[display("Wrote {file}: {} x {} cells.", size[0], size[1])]
+pub struct Saved {
+    file: String,
+    #[serde(skip)]
+    size: [usize; 2],
+}
+
 /// Writes rows in the format that the file's ending names.
-pub fn save_diagram(path: &Path, rule: Rule, rows: &[Row], report: &mut Report) -> Result<()> {
+pub fn save_diagram(host: &dyn Host, path: &Path, rule: Rule, rows: &[Row]) -> Result<Saved> {
     let bytes = match path.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
         Some("png") => picture::diagram(rows)?,
         Some("rle") => {
             if rule.number().is_none_or(|number| number % 2 == 1) {
-                report.warn(format!("Golly cannot run {rule}; it knows only the even elementary rules"));
+                host.warn(format!("Golly cannot run {rule}; it knows only the even elementary rules"));
             }
             rle::write(rule, rows).into()
         }
         ending => {
             if matches!(ending, Some("jpg" | "jpeg" | "gif" | "bmp" | "svg" | "pdf")) {
-                report.warn(format!("{} will hold text; for a picture, name a .png", path.display()));
+                host.warn(format!("{} will hold text; for a picture, name a .png", path.display()));
             }
             rows.iter().map(|row| format!("{row}\n")).join("").into()
         }
     };
     folder::write_file(path, &bytes)?;
-    report
-        .say(format!("Wrote {}: {} x {} cells.", path.display(), rows[0].len(), rows.len()))
-        .set("file", path.to_string_lossy());
-    Ok(())
+    Ok(Saved { file: path.to_string_lossy().into(), size: [rows[0].len(), rows.len()] })
+}
+
+/// How a search of a run has ended.
+#[derive(Serialize, Display)]
+#[display("{sighting}")]
+struct Search {
+    found: bool,
+    #[serde(flatten)]
+    sighting: Sighting,
+}
+
+#[derive(Serialize, Display)]
+#[serde(untagged)]
+enum Sighting {
+    #[display("Found {pattern} at step {step}, x = {}..{}.", x[0], x[1])]
+    String {
+        #[serde(skip)]
+        pattern: Row,
+        step: u64,
+        x: [i64; 2],
+    },
+    #[display("The two runs agree from step {step} on.")]
+    Convergence { step: u64 },
+    #[display(
+        "From step {step} on, the row repeats with period {period} and shift {shift:+} (rightwards is positive).{}",
+        period_in_place.iter().map(|steps| format!("\nIt repeats in place after {steps} steps.")).join("")
+    )]
+    Period {
+        step: u64,
+        period: u64,
+        shift: i64,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        period_in_place: Option<u64>,
+    },
+    #[display("{sought}: not within {steps} steps.")]
+    None {
+        #[serde(skip)]
+        sought: String,
+        steps: u64,
+    },
 }
 
 impl Find {
-    fn search(self, host: &dyn Host, report: &mut Report) -> Result<()> {
-        let (rule, world) = self.start.open(host, report)?;
+    fn search(self, host: &dyn Host) -> Result<Report> {
+        let (rule, world) = self.start.open(host)?;
         let steps = self.steps;
-        let missed = if let Some(bits) = &self.bits {
+        let (sought, sighting) = if let Some(bits) = &self.bits {
             require!(bits.contains(char::is_alphanumeric), "the string to look for is empty");
             let pattern = patterns::bits(bits, rule)?;
-            if let Some((step, Span { first, last })) = search::string(rule, world, &pattern, steps, host)? {
-                report
-                    .say(format!("Found {pattern} at step {step}, x = {first}..{last}."))
-                    .set("found", true)
-                    .set("step", step)
-                    .set("x", [first, last]);
-                return Ok(());
-            }
-            format!("The string {pattern}")
+            let found = search::string(rule, world, &pattern, steps, host)?;
+            (
+                format!("The string {pattern}"),
+                found.map(|(step, span)| Sighting::String { pattern, step, x: [span.first, span.last] }),
+            )
         } else if let Some(other) = &self.converge {
-            if let Some(step) = search::convergence(rule, world, self.start.typed(other, rule)?, steps, host)?
-            {
-                report
-                    .say(format!("The two runs agree from step {step} on."))
-                    .set("found", true)
-                    .set("step", step);
-                return Ok(());
-            }
-            "Convergence".into()
+            let found = search::convergence(rule, world, self.start.typed(other, rule)?, steps, host)?;
+            ("Convergence".into(), found.map(|step| Sighting::Convergence { step }))
         } else {
-            if let Some(period) = search::period(rule, world, steps, host)? {
-                describe_period(period, report);
-                return Ok(());
-            }
-            "A period".into()
+            let found =
+                search::period(rule, world, steps, host)?.map(|Period { since, steps, shift, in_place }| {
+                    Sighting::Period { step: since, period: steps, shift, period_in_place: in_place }
+                });
+            ("A period".into(), found)
         };
-        report.say(format!("{missed}: not within {steps} steps.")).set("found", false).set("steps", steps);
-        Ok(())
-    }
-}
-
-fn describe_period(Period { since, steps, shift, in_place }: Period, report: &mut Report) {
-    report.say(format!("From step {since} on, the row repeats with period {steps} and shift {shift:+} (rightwards is positive)."));
-    report.set("found", true).set("step", since).set("period", steps).set("shift", shift);
-    if let Some(in_place) = in_place {
-        report.say(format!("It repeats in place after {in_place} steps.")).set("period_in_place", in_place);
+        Ok(Report::of(&Search {
+            found: sighting.is_some(),
+            sighting: sighting.unwrap_or(Sighting::None { sought, steps }),
+        }))
     }
 }

@@ -1,8 +1,12 @@
 //! `compute`: a Boolean function as a program of an automaton's events.
 
+use std::fmt;
 use std::path::PathBuf;
 
+use derive_more::Display;
 use itertools::Itertools;
+use serde::Serialize;
+use serde_with::skip_serializing_none;
 
 use super::options::Parsed;
 use crate::base::text::{grouped, printable};
@@ -12,7 +16,7 @@ use crate::formats::table::{self, Choices, NamedTable, Unlisted};
 use crate::formats::verilog;
 use crate::host::source::Source;
 use crate::host::{Host, Model};
-use crate::solvers::barrington::{CopyOfA5, Program};
+use crate::solvers::barrington::{CopyOfA5, Program, Step};
 use crate::solvers::semigroup::{Automaton, Limits, Skeleton, State, holonomy_groups};
 use crate::solvers::tetris::StateSpace;
 use crate::targets::Needs;
@@ -40,23 +44,13 @@ pub struct Compute {
     #[arg(long)]
     simulate: bool,
     #[command(flatten)]
-    limits: Parsed<Limits>,
+    pub limits: Parsed<Limits>,
 }
 
 impl Compute {
-    pub fn limits(&self) -> Limits {
-        self.limits.0
-    }
-
     /// `space` has the boards, if the `automaton` is Tetris.
-    pub fn run(
-        &self,
-        host: &dyn Host,
-        automaton: &Automaton,
-        space: Option<&StateSpace>,
-        report: &mut Report,
-    ) -> Result<()> {
-        let NamedTable { inputs, table, .. } = self.read_table(host, report)?;
+    pub fn run(&self, host: &dyn Host, automaton: &Automaton, space: Option<&StateSpace>) -> Result<Report> {
+        let NamedTable { inputs, table, .. } = self.read_table(host)?;
         let names = inputs.iter().rev().map(|name| printable(name)).collect_vec();
         let row = self.values.as_deref().map(|values| row_of(values, &names)).transpose()?;
         let function =
@@ -64,7 +58,7 @@ impl Compute {
         let skeleton = Skeleton::of(automaton, &self.limits.0.budget(host))?;
         let copy = CopyOfA5::find(&skeleton, &holonomy_groups(&skeleton, &self.limits.0.budget(host))?)?;
         let program = Program::new(&function, &copy)?;
-        describe(&program, &copy, automaton, &names, report);
+
         match space {
             Some(StateSpace { tetris, positions, .. }) => {
                 let drop = |board, event: usize| tetris.drop(board, tetris.events[event]);
@@ -77,10 +71,7 @@ impl Compute {
                 |state, event| automaton.next(state, event),
             )?,
         }
-        report.say(format!(
-            "Replayed by the rules on all {} inputs: it is right on each.",
-            grouped(function.len())
-        ));
+        let mut cycles = None;
         if self.simulate {
             let name = if space.is_some() { "tetris" } else { "automaton" };
             let unit = Shape { limits: self.limits.0, ..Shape::default() }.unit(
@@ -92,24 +83,30 @@ impl Compute {
             )?;
             let source = Source::new(format!("{name}.v").as_ref(), verilog::file([&unit.circuit])?);
             let mut circuit = host.simulate(&Model::new(source, name, &unit.spec.interface))?;
-            let cycles = replay::on_circuit(&program, &function, automaton, &mut *circuit)?;
-            report
-                .say(format!("So is the Verilog, in {} clock cycles.", grouped(cycles)))
-                .set("cycles", cycles);
+            cycles = Some(replay::on_circuit(&program, &function, automaton, &mut *circuit)?);
         }
-        if let Some(row) = row {
-            show_run(&program, row, automaton, space, &names, report);
-        }
-        report.set("program", &program.steps).set("start", program.start).set("accept", &program.accept);
-        Ok(())
+        let run = row.map(|row| Run::new(&program, row, automaton, space, &names));
+        let Program { steps, start, accept } = program;
+        let (group, rows) = (copy.host.clone(), function.len());
+        Ok(Report::of(&Computation {
+            program: steps,
+            start,
+            accept,
+            cycles,
+            run,
+            group,
+            rows,
+            names,
+            automaton,
+        }))
     }
 
-    fn read_table(&self, host: &dyn Host, report: &mut Report) -> Result<NamedTable> {
+    fn read_table(&self, host: &dyn Host) -> Result<NamedTable> {
         let mut warnings = Vec::new();
         let choices = Choices { inputs: self.inputs, unlisted: self.unlisted, ..Choices::default() };
         let named = host.parse(&self.table, |text| table::read(text, choices, &mut warnings))?.named;
         for warning in warnings {
-            report.warn(format!("{}: {warning}", self.table.display()));
+            host.warn(format!("{}: {warning}", self.table.display()));
         }
         let outputs = named.outputs.len();
         require!(
@@ -139,61 +136,93 @@ fn spell(word: &[usize], automaton: &Automaton) -> String {
     }
 }
 
-fn describe(
-    program: &Program,
-    copy: &CopyOfA5,
-    automaton: &Automaton,
-    names: &[String],
-    report: &mut Report,
-) {
-    let Program { steps, start, accept } = program;
-    let longest: usize = steps.iter().map(|step| step.zero.len().max(step.one.len())).sum();
-    report.say(format!(
-        "A program of {} steps and at most {} events, over the A5 in the group {}.",
-        grouped(steps.len()),
-        grouped(longest),
-        copy.host
-    ));
-    report.say(format!(
-        "From state {start} it ends in state {} exactly if the output is 1.",
-        accept.iter().join(" or ")
-    ));
-    if steps.len() > MOST_STEPS_LISTED {
-        report.say("--json lists its steps.");
-    } else if !steps.is_empty() {
-        for step in steps {
-            let [zero, one] = [&step.zero, &step.one].map(|word| spell(word, automaton));
-            report.say(format!("  if {}: {one}; else: {zero}", names[step.input]));
+#[skip_serializing_none]
+#[derive(Serialize)]
+struct Computation<'a> {
+    program: Vec<Step>,
+    start: State,
+    accept: Vec<State>,
+    /// The clock cycles for which the Verilog was simulated.
+    cycles: Option<usize>,
+    #[serde(flatten)]
+    run: Option<Run>,
+    /// The title of the group that holds the A5.
+    #[serde(skip)]
+    group: String,
+    /// How many rows the function has, and what its inputs are called.
+    #[serde(skip)]
+    rows: usize,
+    #[serde(skip)]
+    names: Vec<String>,
+    #[serde(skip)]
+    automaton: &'a Automaton,
+}
+
+impl fmt::Display for Computation<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Self { program, start, group, .. } = self;
+        let longest: usize = program.iter().map(|step| step.zero.len().max(step.one.len())).sum();
+        let [steps, events, rows] = [program.len(), longest, self.rows].map(grouped);
+        writeln!(
+            out,
+            "A program of {steps} steps and at most {events} events, over the A5 in the group {group}."
+        )?;
+        writeln!(
+            out,
+            "From state {start} it ends in state {} exactly if the output is 1.",
+            self.accept.iter().join(" or ")
+        )?;
+        if program.len() > MOST_STEPS_LISTED {
+            writeln!(out, "--json lists its steps.")?;
+        } else {
+            for step in program {
+                let [zero, one] = [&step.zero, &step.one].map(|word| spell(word, self.automaton));
+                writeln!(out, "  if {}: {one}; else: {zero}", self.names[step.input])?;
+            }
         }
+        writeln!(out, "Replayed by the rules on all {rows} inputs: it is right on each.")?;
+        self.cycles.iter().try_for_each(|&cycles| {
+            writeln!(out, "So is the Verilog, in {} clock cycles.", grouped(cycles))
+        })?;
+        self.run.iter().try_for_each(|run| run.fmt(out))
     }
 }
 
-fn show_run(
-    program: &Program,
-    row: usize,
-    automaton: &Automaton,
-    space: Option<&StateSpace>,
-    names: &[String],
-    report: &mut Report,
-) {
-    let mut state = program.start;
-    for (number, step) in (1..).zip(&program.steps) {
-        let word = step.word(row, names.len());
-        let value = row >> (names.len() - 1 - step.input) & 1;
-        report.say(format!("Step {number}, {} = {value}: {}", names[step.input], spell(word, automaton)));
-        for events in word.chunks(BOARDS_IN_A_ROW) {
-            let states = events.iter().map(|&event| {
-                state = automaton.next(state, event);
-                state
-            });
-            report.say(draw(&states.collect_vec(), space));
+/// The program at work on one row of its function.
+#[derive(Serialize, Display)]
+#[display("{boards}It ends in state {end}, so the output is {output}.")]
+struct Run {
+    #[serde(skip)]
+    boards: String,
+    end: State,
+    output: u8,
+}
+
+impl Run {
+    fn new(
+        program: &Program,
+        row: usize,
+        automaton: &Automaton,
+        space: Option<&StateSpace>,
+        names: &[String],
+    ) -> Self {
+        let mut boards = String::new();
+        let mut state = program.start;
+        for (number, step) in (1..).zip(&program.steps) {
+            let word = step.word(row, names.len());
+            let value = row >> (names.len() - 1 - step.input) & 1;
+            boards +=
+                &format!("Step {number}, {} = {value}: {}\n", names[step.input], spell(word, automaton));
+            for events in word.chunks(BOARDS_IN_A_ROW) {
+                let states = events.iter().map(|&event| {
+                    state = automaton.next(state, event);
+                    state
+                });
+                boards += &(draw(&states.collect_vec(), space) + "\n");
+            }
         }
+        Self { boards, end: state, output: program.accept.contains(&state).into() }
     }
-    let output = u8::from(program.accept.contains(&state));
-    report
-        .say(format!("It ends in state {state}, so the output is {output}."))
-        .set("end", state)
-        .set("output", output);
 }
 
 /// Side by side.

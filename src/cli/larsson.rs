@@ -1,12 +1,16 @@
 //! The verbs of Larsson's two games.
 
+use std::fmt;
+
+use derive_more::Display;
 use itertools::Itertools;
+use serde::Serialize;
 
 use super::Verbs;
 use super::dialogue::{Dialogue, Match, Starter};
 use super::map::Map;
 use super::options::Parsed;
-use crate::base::{Outcome, Progress, Report, Result, invalid};
+use crate::base::{Conclusion, Outcome, Progress, Report, Result, invalid};
 use crate::designs::cellular::note_mirror;
 use crate::designs::larsson::GameOptions;
 use crate::host::Host;
@@ -70,27 +74,27 @@ pub struct Setup {
 }
 
 impl<const TRIANGLE: bool> Verbs for Larsson<TRIANGLE> {
-    fn run(self, host: &Native, dialogue: &mut Dialogue, report: &mut Report) -> Result<()> {
+    fn run(self, host: &Native, dialogue: &mut Dialogue) -> Result<Report> {
         let _working = (!matches!(self, Self::Play { .. })).then(|| host.start("solving", None));
         let kind = if TRIANGLE { Kind::Triangle } else { Kind::Takeaway };
         match self {
-            Self::Solve(setup) => solve(&open(host, &setup.game.0, kind, report)?, setup.position(), report),
+            Self::Solve(setup) => solve(&open(host, &setup.game.0, kind)?, setup.position()),
             Self::Path { setup, check } => {
-                path(&open(host, &setup.game.0, kind, report)?, setup.position(), check.as_deref(), report)
+                path(&open(host, &setup.game.0, kind)?, setup.position(), check.as_deref())
             }
-            Self::Trace { game } => recognise(host, &game.0.over_glider(), kind, report),
+            Self::Trace { game } => recognise(host, &game.0.over_glider(), kind),
             Self::Locate { game, path, glider, steps } => {
                 let options = game.0.over_glider();
-                let game = open(host, &options, kind, report)?;
+                let game = open(host, &options, kind)?;
                 let trail = match path {
                     Some(text) => game.variant.parse_trail(&text)?,
                     None => trace(game.variant, &glider)?.0,
                 };
-                locate(&game, options.init.as_deref().unwrap_or_default(), &trail, steps, report)
+                locate(&game, options.init.as_deref().unwrap_or_default(), &trail, steps)
             }
-            Self::Map(map) => map.draw(&open(host, &map.game.0, kind, report)?, report),
+            Self::Map(map) => map.draw(host, &open(host, &map.game.0, kind)?),
             Self::Play { setup, first } => {
-                let game = open(host, &setup.game.0, kind, report)?;
+                let game = open(host, &setup.game.0, kind)?;
                 game.variant.admit(setup.position(), LONGEST_GAME)?;
                 let mut contest = Contest {
                     game,
@@ -98,7 +102,7 @@ impl<const TRIANGLE: bool> Verbs for Larsson<TRIANGLE> {
                     humans_turn: first == Starter::Human,
                     moves: Vec::new(),
                 };
-                dialogue.play(&mut contest).map(|()| contest.conclude(report))
+                dialogue.play(&mut contest).map(|()| Report::of(&contest.result()))
             }
         }
     }
@@ -110,7 +114,7 @@ impl Setup {
     }
 }
 
-fn open(host: &dyn Host, options: &GameOptions, kind: Kind, report: &mut Report) -> Result<Game> {
+fn open(host: &dyn Host, options: &GameOptions, kind: Kind) -> Result<Game> {
     options.game(kind).inspect(|game| note_mirror(host, game.rule()))
 }
 
@@ -122,75 +126,154 @@ fn outcome(is_p: bool) -> &'static str {
     if is_p { "P" } else { "N" }
 }
 
-fn solve(game: &Game, position: Position, report: &mut Report) -> Result<()> {
+#[derive(Serialize, Display)]
+#[display("{position} is {outcome}: the player to move {prospect}")]
+struct Solved {
+    outcome: &'static str,
+    winning_moves: Vec<Vec<i64>>,
+    #[serde(skip)]
+    position: Position,
+    #[serde(skip)]
+    prospect: String,
+}
+
+fn solve(game: &Game, position: Position) -> Result<Report> {
     game.variant.admit(position, FARTHEST as i64)?;
     let moves = game.winning_moves(position)?;
-    let listed = moves.iter().join(" ");
-    report.say(match game.variant.kind {
-        _ if moves.is_empty() => format!("{position} is P: the player to move loses."),
-        Kind::Takeaway => {
-            format!("{position} is N: the player to move wins, by taking (tokens,matches) {listed}")
+    let prospect = match game.variant.kind {
+        _ if moves.is_empty() => "loses.".into(),
+        Kind::Takeaway => format!("wins, by taking (tokens,matches) {}", moves.iter().join(" ")),
+        Kind::Triangle => format!("wins, by placing (x,y,h) {}", moves.iter().join(" ")),
+    };
+    Ok(Report::of(&Solved {
+        outcome: outcome(moves.is_empty()),
+        winning_moves: numbers(moves),
+        position,
+        prospect,
+    }))
+}
+
+/// A path, and whether it is optimal.
+#[derive(Serialize)]
+struct JudgedPath {
+    #[serde(flatten)]
+    conclusion: Conclusion,
+    failure: Option<String>,
+    moves: Vec<Vec<i64>>,
+    outcomes: Vec<&'static str>,
+    #[serde(skip)]
+    path: Path,
+}
+
+impl From<Path> for JudgedPath {
+    fn from(path: Path) -> Self {
+        Self {
+            conclusion: Outcome::passed_if(path.flaw.is_none()).into(),
+            failure: path.flaw.as_ref().map(|flaw| format!("move {} {flaw}", path.steps.len())),
+            moves: numbers(path.steps.iter().filter_map(|step| step.chosen)),
+            outcomes: path.steps.iter().map(|step| outcome(step.is_p)).collect(),
+            path,
         }
-        Kind::Triangle => format!("{position} is N: the player to move wins, by placing (x,y,h) {listed}"),
-    });
-    report.set("outcome", outcome(moves.is_empty())).set("winning_moves", numbers(moves));
-    Ok(())
+    }
+}
+
+impl fmt::Display for JudgedPath {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        for step in &self.path.steps {
+            let taken = step.chosen.map(|chosen| format!(", then {chosen}")).unwrap_or_default();
+            writeln!(out, "{} {}{taken}", step.position, outcome(step.is_p))?;
+        }
+        match &self.failure {
+            Some(flaw) => writeln!(out, "The path is not optimal: {flaw}."),
+            None => writeln!(out, "The path is optimal."),
+        }
+    }
 }
 
 /// An optimal path to the end of the game, or the verdict on a `given` path.
-fn path(game: &Game, position: Position, given: Option<&str>, report: &mut Report) -> Result<()> {
+fn path(game: &Game, position: Position, given: Option<&str>) -> Result<Report> {
     let given = given.map(|text| game.variant.parse_moves(text)).transpose()?;
-    describe_path(&game.path(position, given.as_deref())?, report);
-    Ok(())
+    let judged = JudgedPath::from(game.path(position, given.as_deref())?);
+    Ok(Report::of(&judged).ending(judged.conclusion.verdict))
 }
 
-fn describe_path(path: &Path, report: &mut Report) {
-    for step in &path.steps {
-        let taken = step.chosen.map(|chosen| format!(", then {chosen}")).unwrap_or_default();
-        report.say(format!("{} {}{taken}", step.position, outcome(step.is_p)));
+/// A path that a search has found, played through once more.
+#[derive(Serialize, Display)]
+#[display("{judged}To draw it with map: --larsson {} --init '{init}' --path '{path}'", String::from(*larsson))]
+struct FoundPath {
+    #[serde(flatten)]
+    judged: JudgedPath,
+    start: Vec<i64>,
+    path: String,
+    /// The game's colouring, as it is typed.
+    init: String,
+    #[serde(skip)]
+    larsson: Parameters,
+}
+
+impl FoundPath {
+    fn new(game: &Game, init: &str, trail: &Trail) -> Result<Self> {
+        let judged = game.path(trail.0[0], Some(&trail.moves(game.variant)))?.into();
+        Ok(Self {
+            judged,
+            start: trail.0[0].numbers().into(),
+            path: trail.to_string(),
+            init: init.into(),
+            larsson: game.variant.larsson,
+        })
     }
-    let flaw = path.flaw.as_ref().map(|flaw| format!("move {} {flaw}", path.steps.len()));
-    report.say(
-        flaw.as_ref()
-            .map_or("The path is optimal.".into(), |flaw| format!("The path is not optimal: {flaw}.")),
-    );
-    report.conclude(Outcome::passed_if(flaw.is_none())).set("failure", flaw);
-    report.set("moves", numbers(path.steps.iter().filter_map(|step| step.chosen)));
-    report.set("outcomes", path.steps.iter().map(|step| outcome(step.is_p)).collect_vec());
 }
 
-fn recognise(host: &dyn Host, options: &GameOptions, kind: Kind, report: &mut Report) -> Result<()> {
-    let name = options.init.as_deref().unwrap_or_default();
-    let (trail, init) = trace(open(host, options, kind, report)?.variant, name)?;
-    report.say(format!("With --init {init}, this path is optimal, and again in each period of the glider:"));
-    tell_of(&GameOptions { init: Some(init.clone()), ..options.clone() }.game(kind)?, &init, &trail, report)?;
-    report.say("It is optimal nowhere in the ether, nor over any other lone glider.").set("init", init);
-    Ok(())
+#[derive(Serialize, Display)]
+#[display(
+    "With --init {}, this path is optimal, and again in each period of the glider:\n{_0}\n\
+     It is optimal nowhere in the ether, nor over any other lone glider.",
+    _0.init
+)]
+struct Traced(FoundPath);
+
+fn recognise(host: &dyn Host, options: &GameOptions, kind: Kind) -> Result<Report> {
+    let glider = options.init.as_deref().unwrap_or_default();
+    let (trail, init) = trace(open(host, options, kind)?.variant, glider)?;
+    let game = GameOptions { init: Some(init.clone()), ..options.clone() }.game(kind)?;
+    let traced = Traced(FoundPath::new(&game, &init, &trail)?);
+    Ok(Report::of(&traced).ending(traced.0.judged.conclusion.verdict))
 }
 
-fn locate(game: &Game, init: &str, trail: &Trail, steps: u64, report: &mut Report) -> Result<()> {
+#[derive(Serialize, Display)]
+#[display("The path is first optimal from {first}:\n{path}")]
+struct Located {
+    found: bool,
+    step: i64,
+    #[serde(skip)]
+    first: Position,
+    #[serde(flatten)]
+    path: FoundPath,
+}
+
+#[derive(Serialize, Display)]
+#[display("A place where the path is optimal: not within {steps} steps.")]
+struct NotLocated {
+    found: bool,
+    steps: u64,
+}
+
+fn locate(game: &Game, init: &str, trail: &Trail, steps: u64) -> Result<Report> {
     let Some(found) = game.locate(trail, steps)? else {
-        report
-            .say(format!("A place where the path is optimal: not within {steps} steps."))
-            .set("found", false)
-            .set("steps", steps);
-        return Ok(());
+        return Ok(Report::of(&NotLocated { found: false, steps }));
     };
-    let start = found.0[0];
-    report.say(format!("The path is first optimal from {start}:")).set("found", true).set("step", start.y);
-    tell_of(game, init, &found, report)
+    let first = found.0[0];
+    let located = Located { found: true, step: first.y, first, path: FoundPath::new(game, init, &found)? };
+    Ok(Report::of(&located).ending(located.path.judged.conclusion.verdict))
 }
 
-/// Plays a path that a search has found, and fails unless it is optimal. `init` is the game's colouring, as it is typed.
-fn tell_of(game: &Game, init: &str, trail: &Trail, report: &mut Report) -> Result<()> {
-    let moves = trail.moves(game.variant);
-    describe_path(&game.path(trail.0[0], Some(&moves))?, report);
-    let Parameters { ahead, behind } = game.variant.larsson;
-    report
-        .say(format!("To draw it with map: --larsson {ahead},{behind} --init '{init}' --path '{trail}'"))
-        .set("start", trail.0[0].numbers())
-        .set("path", trail.to_string());
-    Ok(())
+#[derive(Serialize, Display)]
+#[display("{}", winner.map_or("The game is unfinished.".into(), |winner| format!("No move is left from {last}: the {winner} wins.")))]
+struct Played {
+    winner: Option<&'static str>,
+    moves: Vec<Vec<i64>>,
+    #[serde(skip)]
+    last: Position,
 }
 
 /// One game against perfect play.
@@ -233,13 +316,10 @@ impl Contest {
         }
     }
 
-    fn conclude(&self, report: &mut Report) {
+    fn result(&self) -> Played {
         let is_over = self.game.moves(self.position).next().is_none();
         let winner = is_over.then_some(if self.humans_turn { "machine" } else { "human" });
-        report.say(winner.map_or("The game is unfinished.".into(), |winner| {
-            format!("No move is left from {}: the {winner} wins.", self.position)
-        }));
-        report.set("winner", winner).set("moves", numbers(self.moves.iter().copied()));
+        Played { winner, moves: numbers(self.moves.iter().copied()), last: self.position }
     }
 }
 

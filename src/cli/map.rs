@@ -1,14 +1,18 @@
 //! `map`: the P positions of one of Larsson's games beside its automaton, perhaps with a path drawn over that.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use derive_more::Display;
 use itertools::Itertools;
+use serde::Serialize;
+use serde_with::skip_serializing_none;
 
 use super::cellular::{save_diagram, span};
 use super::options::Parsed;
 use crate::base::{Report, Result, require};
 use crate::designs::larsson::GameOptions;
 use crate::formats::picture::{self, Stroke};
+use crate::host::Host;
 use crate::solvers::cellular::{Row, Span};
 use crate::solvers::larsson::{Game, Kind, Trail};
 use crate::tools::folder;
@@ -47,14 +51,14 @@ struct Base {
 }
 
 impl Map {
-    pub fn draw(&self, game: &Game, report: &mut Report) -> Result<()> {
+    pub fn draw(&self, host: &dyn Host, game: &Game) -> Result<Report> {
         let size = self.previous.unwrap_or(game.variant.kind.least_size());
         let trail = self.path.as_deref().map(|text| game.variant.parse_trail(text)).transpose()?;
         let bases = trail.as_ref().map_or(Ok(Vec::new()), |trail| self.bases(game, trail))?;
         if let Some(trail) = trail
             && game.path(trail.0[0], Some(&trail.moves(game.variant)))?.flaw.is_some()
         {
-            report.warn("this path is not optimal here; `locate` finds where it is");
+            host.warn("this path is not optimal here; `locate` finds where it is");
         }
         let map = game.map(self.window, self.steps, size)?;
         let x = match (game.variant.kind, game.variant.ahead()) {
@@ -62,42 +66,38 @@ impl Map {
             _ => "x".into(),
         };
         let Span { first, last } = self.window;
-        report.say(format!(
+        let heading = format!(
             "Left: {}, x = {first}..{last}, y = 0..{}. Right: where ({x}, y, {size}) is P.",
             game.rule(),
             self.steps
-        ));
+        );
         let pairs = map.automaton.iter().zip(&map.p_positions);
-        if let Some(path) = &self.output {
-            let rows: Vec<Row> = pairs
-                .map(|(row, lost)| row.cells().chain([false; GAP]).chain(lost.cells()).collect())
-                .collect();
-            if bases.is_empty() {
-                save_diagram(path, game.rule(), &rows, report)?;
-            } else {
-                require!(
-                    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png")),
-                    "only a picture can show a path; name a .png, or leave out -o"
-                );
-                folder::write_file(path, &picture::diagram_with(&rows, &strokes(&bases))?)?;
-                report.say(format!(
-                    "Wrote {}. The path's P positions are red, and its N positions blue.",
-                    path.display()
-                ));
-                report.set("file", path.to_string_lossy());
+        let body = match &self.output {
+            Some(path) => {
+                let rows =
+                    pairs.map(|(row, lost)| row.cells().chain([false; GAP]).chain(lost.cells()).collect());
+                save(host, path, game, &rows.collect_vec(), &bases)?
             }
-        } else {
-            let mut lines = pairs
-                .map(|(row, lost)| format!("{}   {}", row.drawn(), lost.drawn().replace('#', "P")))
-                .collect_vec();
-            for Base { row, columns, is_p } in bases {
-                lines[row]
-                    .replace_range(columns.clone(), &if is_p { "P" } else { "N" }.repeat(columns.count()));
+            None => {
+                let mut lines = pairs
+                    .map(|(row, lost)| format!("{}   {}", row.drawn(), lost.drawn().replace('#', "P")))
+                    .collect_vec();
+                for Base { row, columns, is_p } in bases {
+                    lines[row].replace_range(
+                        columns.clone(),
+                        &if is_p { "P" } else { "N" }.repeat(columns.count()),
+                    );
+                }
+                lines.join("\n")
             }
-            report.say(lines.join("\n"));
-        }
-        report.set("rows", map.automaton).set("p_positions", map.p_positions);
-        Ok(())
+        };
+        let file = self.output.as_ref().map(|path| path.to_string_lossy().into());
+        Ok(Report::of(&Drawing {
+            rows: map.automaton,
+            p_positions: map.p_positions,
+            file,
+            caption: format!("{heading}\n{body}"),
+        }))
     }
 
     fn bases(&self, game: &Game, trail: &Trail) -> Result<Vec<Base>> {
@@ -120,6 +120,29 @@ impl Map {
         });
         bases.collect()
     }
+}
+
+#[skip_serializing_none]
+#[derive(Serialize, Display)]
+#[display("{caption}")]
+struct Drawing {
+    rows: Vec<Row>,
+    p_positions: Vec<Row>,
+    file: Option<String>,
+    /// With the map itself, unless that is in the file.
+    #[serde(skip)]
+    caption: String,
+}
+
+/// Writes the map, with the `bases` of a path over it, and says so.
+fn save(host: &dyn Host, path: &Path, game: &Game, rows: &[Row], bases: &[Base]) -> Result<String> {
+    if bases.is_empty() {
+        return Ok(save_diagram(host, path, game.rule(), rows)?.to_string());
+    }
+    let is_picture = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png"));
+    require!(is_picture, "only a picture can show a path; name a .png, or leave out -o");
+    folder::write_file(path, &picture::diagram_with(rows, &strokes(bases))?)?;
+    Ok(format!("Wrote {}. The path's P positions are red, and its N positions blue.", path.display()))
 }
 
 /// A bar for each position, and a line from its right end to that of the next.

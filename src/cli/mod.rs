@@ -12,6 +12,7 @@ mod map;
 mod meter;
 mod options;
 mod play;
+mod save;
 mod shared;
 mod start;
 mod system;
@@ -37,14 +38,14 @@ const INTERRUPTED: i32 = 130;
 
 /// Verbs that are not shared by all designs.
 trait Verbs: Subcommand {
-    fn run(self, host: &Native, dialogue: &mut Dialogue, report: &mut Report) -> Result<()>;
+    fn run(self, host: &Native, dialogue: &mut Dialogue) -> Result<Report>;
 }
 
 /// A design's own verbs, with their type put away.
 struct OwnVerbs {
     design: &'static str,
     add: fn(Command) -> Command,
-    run: fn(&ArgMatches, &Native, &mut Dialogue, &mut Report) -> Result<()>,
+    run: fn(&ArgMatches, &Native, &mut Dialogue) -> Result<Report>,
 }
 
 const OWN_VERBS: &[OwnVerbs] = &[
@@ -61,13 +62,8 @@ const fn own<V: Verbs>(design: &'static str) -> OwnVerbs {
     OwnVerbs { design, add: V::augment_subcommands, run: run_verb::<V> }
 }
 
-fn run_verb<V: Verbs>(
-    matches: &ArgMatches,
-    host: &Native,
-    dialogue: &mut Dialogue,
-    report: &mut Report,
-) -> Result<()> {
-    V::from_arg_matches(matches).map_err(|cause| invalid!("{cause}"))?.run(host, dialogue, report)
+fn run_verb<V: Verbs>(matches: &ArgMatches, host: &Native, dialogue: &mut Dialogue) -> Result<Report> {
+    V::from_arg_matches(matches).map_err(|cause| invalid!("{cause}"))?.run(host, dialogue)
 }
 
 fn own_verbs(design: &Kind) -> Option<&'static OwnVerbs> {
@@ -95,11 +91,11 @@ fn command() -> Command {
 fn run(matches: &ArgMatches, host: &Native, dialogue: &mut Dialogue, report: &mut Report) -> Result<()> {
     let design = matches.subcommand().and_then(|(name, below)| Some((Kind::named(name).ok()?, below)));
     let Some((design, matches)) = design else {
-        return run_verb::<system::System>(matches, host, dialogue, report);
+        return run_verb::<system::System>(matches, host, dialogue).map(|own| *report = own);
     };
     match (shared::run(host, design, matches, report), own_verbs(design)) {
         (Some(result), _) => result,
-        (None, Some(own)) => (own.run)(matches, host, dialogue, report),
+        (None, Some(own)) => (own.run)(matches, host, dialogue).map(|own| *report = own),
         (None, None) => Err(invalid!("name a verb after {}", design.name)),
     }
 }
@@ -129,9 +125,10 @@ pub fn main() -> ExitCode {
         }
         Err(usage) => usage.exit(),
     };
+    let error = result.err().or(report.error.take());
     let mut told = Report::default();
     told.remark(host.remarks.into_inner().unwrap_or_default()).append(report);
-    finish(told, result.err(), json).into()
+    finish(told, error, json).into()
 }
 
 /// Prints what was learned and the error that cut it short, if any. Gives the exit code.

@@ -1,6 +1,8 @@
 //! A board game against the machine, in the terminal.
 
+use derive_more::Display;
 use itertools::Itertools;
+use serde::Serialize;
 
 use super::dialogue::{Dialogue, Match, Starter};
 use crate::base::{Error, Report, Result, invalid, within};
@@ -36,8 +38,7 @@ pub fn play(
     machine: impl FnOnce() -> Result<Machine>,
     how: Play,
     dialogue: &mut Dialogue,
-    report: &mut Report,
-) -> Result<()> {
+) -> Result<Report> {
     let positions = 1..=solution.openings().len();
     let wheel =
         within("--wheel", how.wheel.unwrap_or_else(|| fastrand::usize(positions.clone())), positions)?;
@@ -46,7 +47,7 @@ pub fn play(
     let position = game.opening(if how.first == Starter::Human { Side::Human } else { Side::Machine });
     dialogue.say(format!("You are X. The squares are:\n{}\n", game.lay_out(|cell| cell.to_string())));
     let mut table = Table { solution, circuit, wheel, position, moves: Vec::new() };
-    dialogue.play(&mut table).map(|()| table.conclude(report))
+    dialogue.play(&mut table).map(|()| Report::of(&table.result()))
 }
 
 /// The machine's Verilog, running in Verilator.
@@ -73,6 +74,17 @@ impl Simulated {
         let signal = coding.read(bits::to_u128(response.outputs.get(0)), question.switch);
         Ok(if let Some(Signal::Move(chosen)) = signal { Some(chosen) } else { None })
     }
+}
+
+#[derive(Serialize, Display)]
+#[display("{drawing}\n{}", outcome.map_or("The game is unfinished.", Outcome::news))]
+struct Played {
+    moves: Vec<Move>,
+    board: String,
+    /// For the machine.
+    outcome: Option<Outcome>,
+    #[serde(skip)]
+    drawing: String,
 }
 
 /// A game in progress.
@@ -104,16 +116,14 @@ impl Table {
         Some(chosen)
     }
 
-    fn conclude(&self, report: &mut Report) {
-        let game = &self.solution.game;
-        let outcome = game.outcome(self.position);
-        report
-            .say(game.draw(self.position.board))
-            .say(outcome.map_or("The game is unfinished.", Outcome::news));
-        report
-            .set("moves", &self.moves)
-            .set("board", game.spell(self.position.board))
-            .set("outcome", outcome.map(Outcome::name));
+    fn result(self) -> Played {
+        let (game, board) = (&self.solution.game, self.position.board);
+        Played {
+            moves: self.moves,
+            board: game.spell(board),
+            outcome: game.outcome(self.position),
+            drawing: game.draw(board),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::options::Parsed;
-use crate::base::{Remark, Report, Result, require, within};
+use crate::base::{Result, require, within};
 use crate::designs::cellular::{RuleOptions, note_mirror};
 use crate::formats::rle;
 use crate::host::Host;
@@ -35,7 +35,7 @@ pub struct Start {
 }
 
 impl Start {
-    pub fn open(&self, host: &dyn Host, report: &mut Report) -> Result<(Rule, World)> {
+    pub fn open(&self, host: &dyn Host) -> Result<(Rule, World)> {
         let width = within("--width", self.width.unwrap_or(USUAL_WIDTH), 1..=WIDEST_ROW)?;
         let mut warnings = Vec::new();
         let pattern = self
@@ -43,7 +43,7 @@ impl Start {
             .as_deref()
             .map(|path| host.parse(path, |text| rle::read(text, &mut warnings)))
             .transpose()?;
-        report.remark(warnings.into_iter().map(Remark::Warning));
+        warnings.into_iter().for_each(|warning| host.warn(warning));
         let rule = self.rule.0.choose(pattern.as_ref().and_then(|pattern| pattern.rule))?;
         note_mirror(host, rule);
         let world = match (&self.init, pattern, self.random) {

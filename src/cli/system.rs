@@ -1,15 +1,19 @@
 //! The commands that belong to no design.
 
+use std::fmt;
+
+use derive_more::Display;
 use itertools::Itertools;
-use serde_json::json;
+use serde::Serialize;
 
 use super::Verbs;
 use super::dialogue::Dialogue;
 use crate::base::{Report, Result};
 use crate::electronics::CHIPS;
 use crate::electronics::logic_chips::{LogicChip, TYPES};
-use crate::host::programs::TOOLS;
-use crate::shells::Board;
+use crate::host::Host;
+use crate::host::programs::{TOOLS, Tool};
+use crate::shells::{Board, Family};
 use crate::tools::{Native, cache};
 
 #[derive(clap::Subcommand)]
@@ -29,87 +33,128 @@ pub enum System {
 }
 
 impl Verbs for System {
-    fn run(self, host: &Native, _dialogue: &mut Dialogue, report: &mut Report) -> Result<()> {
-        match self {
-            Self::Doctor => doctor(host, report),
-            Self::Boards => boards(host, report)?,
-            Self::Chips => chips(report),
-            Self::Completions { shell } => completions(shell, report),
-        }
-        Ok(())
-    }
-}
-
-fn doctor(host: &Native, report: &mut Report) {
-    let mut facts = Vec::new();
-    for tool in TOOLS {
-        report.say(format!("{} (for {}; {})", tool.name, tool.purpose, tool.install));
-        let mut fact = json!({"name": tool.name, "variable": tool.variable, "install": tool.install, "path": null, "version": null, "problem": null});
-        match host.runner(tool).and_then(|runner| Ok((runner.version()?, runner.program.path))) {
-            Ok((version, path)) => {
-                report.say(format!("  {}  {}", path.display(), version.as_deref().unwrap_or("")).trim_end());
-                fact["path"] = json!(path.to_string_lossy());
-                fact["version"] = json!(version);
+    fn run(self, host: &Native, _dialogue: &mut Dialogue) -> Result<Report> {
+        Ok(match self {
+            Self::Doctor => Report::of(&Checkup::new(host)),
+            Self::Boards => Report::of(&Boards::new(host)?),
+            Self::Chips => Report::of(&Chips::new()),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut super::command(), "ludogate", &mut script);
+                Report::of(&Completions { script: String::from_utf8_lossy(&script).into() })
             }
-            Err(problem) => {
-                report.say(format!("  MISSING: {problem}"));
-                fact["problem"] = json!(problem.to_string());
+        })
+    }
+}
+
+#[derive(Serialize, Display)]
+struct Completions {
+    script: String,
+}
+
+#[derive(Serialize, Display)]
+#[display("{}\nSimulation models are cached in {cache}, up to {} MiB; it is safe to delete.", tools.iter().join("\n"), cache::limit_mebibytes())]
+struct Checkup {
+    tools: Vec<ToolState>,
+    cache: String,
+}
+
+#[derive(Serialize)]
+struct ToolState {
+    #[serde(flatten)]
+    tool: &'static Tool,
+    path: Option<String>,
+    version: Option<String>,
+    problem: Option<String>,
+}
+
+impl Checkup {
+    fn new(host: &Native) -> Self {
+        let tools = TOOLS.iter().map(|&tool| {
+            match host.runner(tool).and_then(|runner| Ok((runner.version()?, runner.program.path))) {
+                Ok((version, path)) => {
+                    ToolState { tool, path: Some(path.to_string_lossy().into()), version, problem: None }
+                }
+                Err(problem) => {
+                    ToolState { tool, path: None, version: None, problem: Some(problem.to_string()) }
+                }
             }
+        });
+        Self { tools: tools.collect(), cache: cache::root().to_string_lossy().into() }
+    }
+}
+
+impl fmt::Display for ToolState {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Tool { name, purpose, install, .. } = self.tool;
+        let missing = self.problem.as_ref().map(|problem| format!("MISSING: {problem}"));
+        let state = [&self.path, &self.version, &missing].into_iter().flatten().join("  ");
+        write!(out, "{name} (for {purpose}; {install})\n  {state}")
+    }
+}
+
+#[derive(Serialize, Display)]
+#[display("name        board          family   LUTs  free pins  clock\n{}", boards.iter().join("\n"))]
+struct Boards {
+    boards: Vec<BoardRow>,
+}
+
+#[derive(Serialize, Display)]
+#[display("{name:11} {title:14} {:6} {luts:6} {pins:10}  {} MHz", family.name(), *clock_hz as f64 / 1e6)]
+struct BoardRow {
+    name: &'static str,
+    title: String,
+    family: Family,
+    luts: usize,
+    pins: usize,
+    clock_hz: u64,
+}
+
+impl Boards {
+    fn new(host: &dyn Host) -> Result<Self> {
+        let row = |name| {
+            let Board { title, family, luts, pins, clock_hz, .. } = Board::find(host, name)?;
+            Ok(BoardRow { name, title, family, luts, pins: pins.len(), clock_hz })
+        };
+        Ok(Self { boards: Board::names().map(row).collect::<Result<_>>()? })
+    }
+}
+
+#[derive(Serialize, Display)]
+#[display(
+    "ROM           KiB  address lines  data lines  pins  names in minipro\n{}\n\nLogic\n{}",
+    chips.iter().join("\n"),
+    logic.iter().zip(TYPES).map(|(name, chip_type)| format!("{name:12} {}", chip_type.what)).join("\n")
+)]
+struct Chips {
+    chips: Vec<RomRow>,
+    logic: Vec<String>,
+}
+
+#[derive(Serialize, Display)]
+#[display("{name:12} {:4} {address_bits:14} {data_bits:11} {pins:5}  {}", bytes / 1024, minipro.join(", "))]
+struct RomRow {
+    name: &'static str,
+    bytes: usize,
+    address_bits: usize,
+    data_bits: usize,
+    pins: usize,
+    minipro: &'static [String],
+}
+
+impl Chips {
+    fn new() -> Self {
+        let roms = CHIPS.iter().map(|chip| RomRow {
+            name: &chip.name,
+            bytes: chip.size(),
+            address_bits: chip.address_bits(),
+            data_bits: chip.data_bits(),
+            pins: chip.pin_names().count(),
+            minipro: &chip.minipro,
+        });
+        Self {
+            chips: roms.collect(),
+            logic: TYPES.iter().map(|chip_type| LogicChip::hct(chip_type).to_string()).collect(),
         }
-        facts.push(fact);
     }
-    let root = cache::root();
-    report.say(format!(
-        "Simulation models are cached in {}, up to {} MiB; it is safe to delete.",
-        root.display(),
-        cache::limit_mebibytes()
-    ));
-    report.set("tools", facts).set("cache", root.to_string_lossy());
-}
-
-fn boards(host: &Native, report: &mut Report) -> Result<()> {
-    let mut facts = Vec::new();
-    report.say("name        board          family   LUTs  free pins  clock");
-    for name in Board::names() {
-        let board = Board::find(host, name)?;
-        let Board { title, family, luts, pins, clock_hz, .. } = &board;
-        report.say(format!(
-            "{name:11} {title:14} {:6} {luts:6} {:10}  {} MHz",
-            family.name(),
-            pins.len(),
-            board.clock_mhz()
-        ));
-        facts.push(json!({"name": name, "title": title, "family": family, "luts": luts, "pins": pins.len(), "clock_hz": clock_hz}));
-    }
-    report.set("boards", facts);
-    Ok(())
-}
-
-fn chips(report: &mut Report) {
-    report.say("ROM           KiB  address lines  data lines  pins  names in minipro");
-    for chip in CHIPS.iter() {
-        let pins = chip.pin_names().count();
-        report.say(format!(
-            "{:12} {:4} {:14} {:11} {pins:5}  {}",
-            chip.name,
-            chip.size() / 1024,
-            chip.address_bits(),
-            chip.data_bits(),
-            chip.minipro.join(", ")
-        ));
-    }
-    report.say("\nLogic");
-    let logic = TYPES.iter().map(|chip_type| LogicChip::hct(chip_type).to_string()).collect_vec();
-    for (name, chip_type) in logic.iter().zip(TYPES) {
-        report.say(format!("{name:12} {}", chip_type.what));
-    }
-    let roms = CHIPS.iter().map(|chip| json!({"name": chip.name, "bytes": chip.size(), "address_bits": chip.address_bits(), "data_bits": chip.data_bits(), "minipro": chip.minipro}));
-    report.set("chips", roms.collect_vec()).set("logic", logic);
-}
-
-fn completions(shell: clap_complete::Shell, report: &mut Report) {
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut super::command(), "ludogate", &mut script);
-    let script = String::from_utf8_lossy(&script);
-    report.say(script.trim_end()).set("script", script);
 }

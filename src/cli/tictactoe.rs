@@ -2,18 +2,22 @@
 
 use std::path::PathBuf;
 
+use derive_more::Display;
 use itertools::Itertools;
-use serde_json::json;
+use serde::Serialize;
 
 use super::Verbs;
 use super::dialogue::Dialogue;
-use super::game::{advise, write_charts};
+use super::game::write_charts;
 use super::options::Parsed;
 use super::play::{Play, play};
 use crate::base::{Report, Result};
+use crate::designs::game::advice::Advice;
 use crate::designs::game::spec::Cover;
+use crate::designs::game::spec::playout::Odds;
 use crate::designs::game::tictactoe;
 use crate::minimize::{Cost, Request};
+use crate::solvers::game::rules::{Move, Outcome};
 use crate::tools::Native;
 
 #[derive(clap::Subcommand)]
@@ -50,34 +54,53 @@ pub enum TicTacToe {
 }
 
 impl Verbs for TicTacToe {
-    fn run(self, host: &Native, dialogue: &mut Dialogue, report: &mut Report) -> Result<()> {
+    fn run(self, host: &Native, dialogue: &mut Dialogue) -> Result<Report> {
         match self {
             Self::Move { board } => {
-                let moves = advise(&tictactoe::solution()?, &board, report)?;
-                let best =
-                    moves.iter().filter(|advice| advice.is_best).map(|advice| advice.chosen).collect_vec();
-                let squares = moves.iter().map(|advice| {
-                    let worth = advice.worth;
-                    json!({"square": advice.chosen, "value": worth.outcome.name(), "chance": worth.chance.to_string()})
+                let advice = Advice::new(&tictactoe::solution()?, &board)?;
+                let best = advice.best().map(|rated| rated.chosen).collect_vec();
+                let squares = advice.moves.iter().map(|rated| Square {
+                    square: rated.chosen,
+                    value: rated.worth.outcome,
+                    chance: Odds(rated.worth.chance),
                 });
-                report.set("square", best[0]).set("best", best).set("squares", squares.collect_vec());
-                Ok(())
+                Ok(Report::of(&BestSquares { square: best[0], best, squares: squares.collect(), advice }))
             }
             Self::Play { how, options } => {
-                play(host, tictactoe::solution()?, || options.0.machine(), how, dialogue, report)
+                play(host, tictactoe::solution()?, || options.0.machine(), how, dialogue)
             }
             Self::Charts { output } => write_charts(
                 &tictactoe::Options::default().machine()?,
                 &tictactoe::rulebook()?,
                 output.as_deref(),
-                report,
             ),
             Self::Derive { cover, seed, steps, chips } => {
                 let cost = if chips { Cost::Chips } else { Cost::Lut4 };
                 let request = Request { cost, steps: u64::from(steps) * 10_000, seed, keeps_best: true };
-                report.say(tictactoe::gates::derive(host, cover, request)?.trim_end());
-                Ok(())
+                Ok(Report::of(&Derived { network: tictactoe::gates::derive(host, cover, request)? }))
             }
         }
     }
+}
+
+#[derive(Serialize, Display)]
+#[display("{advice}")]
+struct BestSquares {
+    square: Move,
+    best: Vec<Move>,
+    squares: Vec<Square>,
+    #[serde(skip)]
+    advice: Advice,
+}
+
+#[derive(Serialize)]
+struct Square {
+    square: Move,
+    value: Outcome,
+    chance: Odds,
+}
+
+#[derive(Serialize, Display)]
+struct Derived {
+    network: String,
 }

@@ -5,6 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use serde::Serialize;
+
 use crate::base::{Error, Result};
 
 /// Placing a full FPGA takes minutes; nothing that we ask for takes this long.
@@ -42,14 +44,16 @@ impl From<ToolError> for Error {
 }
 
 /// A program that we may need.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq, Serialize)]
 pub struct Tool {
     pub name: &'static str,
     /// The environment variable that overrides the search.
     pub variable: &'static str,
     /// Its name in the YoWASP packages, or another name that it goes by.
+    #[serde(skip)]
     pub alias: Option<&'static str>,
     /// The option that prints its version, if it has one.
+    #[serde(skip)]
     pub version: Option<&'static str>,
     pub install: &'static str,
     pub purpose: &'static str,

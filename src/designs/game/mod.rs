@@ -1,5 +1,6 @@
 //! Any small board game as a clockless machine that plays it perfectly.
 
+pub mod advice;
 pub mod charts;
 pub mod circuit;
 mod logic;
