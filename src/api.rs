@@ -1,29 +1,45 @@
 //! The library's front door.
 
-use std::path::Path;
 use std::sync::Arc;
 
-use crate::base::settings::Given;
-use crate::base::{Report, Result, Silent, invalid};
+use crate::base::{Report, Result, Silent};
 use crate::designs::custom::{Function, Judged};
 use crate::designs::game::Rulebook;
 use crate::electronics::Placement;
-use crate::targets::fpga::Fpga;
+use crate::formats::Files;
+use crate::formats::manifest::MANIFEST;
+use crate::host::{Host, InMemory};
 use crate::targets::pcb::Pcb;
 use crate::targets::verilog::Verilog;
 use crate::targets::wiring::Wiring;
-use crate::targets::{Needs, Target};
-use crate::tools::Native;
-use crate::verbs::{self, stored, verify};
-use crate::{Circuit, Io, Rules, Style, designs};
+use crate::targets::{Folder, Needs, Target};
+use crate::verbs::{make, stored, verify};
+use crate::{Circuit, Rules, Style, designs};
 
 /// A circuit together with its specification. It has the verbs of the command line, and prints nothing.
 ///
-/// Each verb writes one folder, whole or not at all, and never over a file that ludogate did not write.
-/// Each fails with [`Error::Input`](crate::Error::Input) if the design does not fit or the folder cannot be
+/// Each verb fails with [`Error::Input`](crate::Error::Input) if the design does not fit or the folder cannot be
 /// written, [`Error::Tool`](crate::Error::Tool) if an outside program is missing, and
 /// [`Error::Fault`](crate::Error::Fault) if the circuit is seen to be wrong before it is written.
-pub struct Design(Box<dyn designs::Design>);
+pub struct Design {
+    pub(crate) inner: Box<dyn designs::Design>,
+    /// Where its own files are read, if it has any.
+    pub(crate) host: Box<dyn Host>,
+}
+
+/// What [`Design::files`] makes. Each `chip` is a ROM's name, or `None` for the smallest that fits.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Product<'a> {
+    /// Verilog and a self-checking testbench.
+    Verilog,
+    /// ROM images for a chip.
+    Rom(Option<&'a str>),
+    /// A board's schematic, lists and guide.
+    Wiring(Style, Option<&'a str>),
+    /// The same with a routed board.
+    Pcb(Style, Option<&'a str>),
+}
 
 impl Design {
     /// The truth table of `function`, as the module `name` with the ports `in_i` and `out_o`. Where the
@@ -37,7 +53,7 @@ impl Design {
         outputs: usize,
         function: impl Fn(u32) -> Option<u128>,
     ) -> Result<Self> {
-        Ok(Self(Box::new(Function::tabulate(name, inputs, outputs, function)?)))
+        Ok(Self::of(Function::tabulate(name, inputs, outputs, function)?))
     }
 
     /// A circuit of your own. `accepts` is given the values of the inputs and of the outputs, each in the
@@ -49,7 +65,7 @@ impl Design {
         circuit: Circuit,
         accepts: impl Fn(&[u64], &[u64]) -> bool + Send + Sync + 'static,
     ) -> Self {
-        Self(Box::new(Judged::new(circuit, accepts)))
+        Self::of(Judged::new(circuit, accepts))
     }
 
     /// A perfect player of a board game, as the command line's `game` makes it with no options. `title` is for people.
@@ -58,79 +74,39 @@ impl Design {
     /// If the board is not as [`Rules`] describes it, or the game is over before it begins. The verbs fail if it
     /// is too large, or has a move that lamps cannot show.
     pub fn from_game(title: &str, rules: impl Rules + 'static) -> Result<Self> {
-        Ok(Self(Box::new(Rulebook::of_rules(title, Arc::new(rules))?)))
+        Ok(Self::of(Rulebook::of_rules(title, Arc::new(rules))?))
     }
 
-    /// One of the command line's designs, by its name and its options: `["ca", "--rule", "30"]`.
-    ///
-    /// # Errors
-    /// Those that the command line would give.
-    pub fn built_in<'a>(words: impl IntoIterator<Item = &'a str>) -> Result<Self> {
-        let mut words = words.into_iter();
-        let kind =
-            designs::Kind::named(words.next().ok_or_else(|| invalid!("name a design, such as tictactoe"))?)?;
-        let design = (kind.open)(&Given::from_words(&(kind.settings)(), kind.file.is_some(), words)?)?;
-        design.unit(&Native::default(), Needs::NONE)?;
-        Ok(Self(design))
-    }
-
-    /// The circuit that [`build`](Self::build) writes.
+    /// Its circuit, as its Verilog has it.
     pub fn circuit(&self) -> Result<Circuit> {
-        Ok(self.0.unit(&Native::default(), Needs::NONE)?.circuit)
+        Ok(self.inner.unit(&*self.host, Needs::NONE)?.circuit)
     }
 
-    /// Writes Verilog and a self-checking testbench.
-    pub fn build(&self, folder: impl AsRef<Path>) -> Result<Report> {
-        self.write(&Verilog::default(), folder.as_ref())
+    /// A folder's files by their names, made in memory.
+    pub fn files(&self, product: Product) -> Result<Files> {
+        match product {
+            Product::Verilog => self.make(&Verilog::default()),
+            Product::Rom(chip) => self.make(&Placement::on(chip)),
+            Product::Wiring(style, chip) => self.make(&Wiring::in_style(style, chip)),
+            Product::Pcb(style, chip) => self.make(&Pcb { wiring: Wiring::in_style(style, chip) }),
+        }
     }
 
-    /// Writes ROM images for `chip`, or else for the smallest chip that fits.
-    pub fn rom(&self, chip: Option<&str>, folder: impl AsRef<Path>) -> Result<Report> {
-        self.write(&Placement::on(chip), folder.as_ref())
+    /// Reads back such files, and judges what among them is nearest the hardware. Only Verilog needs an outside program.
+    pub fn verify_files(&self, files: Files) -> Result<Report> {
+        let folder = stored::open(&InMemory(files), "".as_ref(), self.inner.name())?;
+        Ok(verify::against(&*self.host, &folder, &*self.inner)?.report())
     }
 
-    /// Writes a schematic, a wire list, a parts list, a KiCad netlist, a building guide and any ROM images.
-    pub fn wiring(&self, style: Style, chip: Option<&str>, folder: impl AsRef<Path>) -> Result<Report> {
-        self.write(
-            &Wiring { style: Some(style), chip: chip.map(String::from), ..Wiring::default() },
-            folder.as_ref(),
-        )
+    fn of(design: impl designs::Design + 'static) -> Self {
+        Self { inner: Box::new(design), host: Box::new(InMemory::default()) }
     }
 
-    /// Writes all that [`wiring`](Self::wiring) does, and a routed board with its KiCad project and its Gerber files.
-    pub fn pcb(&self, style: Style, chip: Option<&str>, folder: impl AsRef<Path>) -> Result<Report> {
-        let wiring = Wiring { style: Some(style), chip: chip.map(String::from), ..Wiring::default() };
-        self.write(&Pcb { wiring }, folder.as_ref())
-    }
-
-    /// Writes a bitstream. `board` is a board's name or the path of a board file.
-    pub fn fpga(&self, board: &str, io: Io, folder: impl AsRef<Path>) -> Result<Report> {
-        self.write(&Fpga { board: Some(board.into()), io: Some(io), ..Fpga::default() }, folder.as_ref())
-    }
-
-    /// Reads back a folder that one of the other verbs wrote, and judges what in it is nearest the hardware.
-    /// A wrong answer is no error, but a report that has not [`passed`](Report::passed).
-    pub fn verify(&self, folder: impl AsRef<Path>) -> Result<Report> {
-        let mut report = Report::default();
-        let host = Native::default();
-        let stored = stored::open(&host, folder.as_ref(), self.0.name(), &mut report)?;
-        verify::stored(
-            &host,
-            &stored,
-            &*self.0,
-            &verify::Request { is_source_given: true, ..verify::Request::default() },
-            &mut report,
-        )?;
-        report.remark(host.remarks.into_inner().unwrap_or_default());
-        Ok(report)
-    }
-
-    fn write(&self, target: &impl Target, folder: &Path) -> Result<Report> {
-        let mut report = Report::default();
-        let host = Native::default();
-        verbs::write(&host, target, &*self.0, Some(folder), &mut report)?;
-        report.remark(host.remarks.into_inner().unwrap_or_default());
-        Ok(report)
+    fn make(&self, target: &impl Target) -> Result<Files> {
+        let unit = self.inner.unit(&*self.host, target.needs(&*self.host)?)?;
+        let Folder { mut files, manifest, .. } = make(&*self.host, target, &unit)?.0.folder;
+        files.insert(MANIFEST.into(), manifest.to_text().into());
+        Ok(files)
     }
 }
 

@@ -15,10 +15,15 @@
 //! # Ok::<(), ludogate::Error>(())
 //! ```
 //!
+//! Without the default feature `cli` it touches no disk and runs no program, and offers [`Design::files`].
 //! With the feature `rust-hdl`, `Block` puts any clockless circuit into a rust-hdl design.
+
+// Without the command line, nothing calls the designs that only it names.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod api;
 mod base;
+#[cfg(feature = "cli")]
 mod cli;
 mod designs;
 mod electronics;
@@ -34,12 +39,14 @@ mod shells;
 mod solvers;
 mod spec;
 mod targets;
+#[cfg(feature = "cli")]
 mod tools;
 mod verbs;
 mod verify;
 
-pub use api::{Design, solve};
+pub use api::{Design, Product, solve};
 pub use base::{Error, Refusal, Report, Result};
+#[cfg(feature = "cli")]
 pub use cli::main;
 pub use logic::{Builder, Circuit, Expr};
 pub use shells::Io;

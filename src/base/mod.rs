@@ -1,10 +1,10 @@
-//! What every layer needs: failures, reports, progress, options and a few words. Nothing here does I/O.
+//! What every layer needs: errors, reports, progress and a few words. Nothing here does I/O.
 
 mod edition;
 mod error;
 mod progress;
 mod report;
-pub mod settings;
+
 pub mod text;
 
 pub use edition::Edition;

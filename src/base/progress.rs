@@ -1,7 +1,7 @@
 //! Telling of long work, to whoever the caller provides.
 
 /// Where long work is shown.
-pub trait Progress: Sync {
+pub trait Progress: Send + Sync {
     /// Opens a meter for the work called `what`, which takes so many `steps` if that is known.
     fn start(&self, what: &str, steps: Option<u64>) -> Box<dyn Meter>;
 }

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Serialize;
-use serde_json::value::{RawValue, to_raw_value};
+use serde_json::value::RawValue;
 
 use super::Error;
 
-/// The result of a job. It displays as the text that the command line prints.
+/// The result of a job, as text and as JSON. It displays as the text that the command line prints.
 #[derive(Clone, Debug, Default)]
 pub struct Report {
     text: String,
@@ -18,6 +18,17 @@ pub struct Report {
     outcome: Outcome,
     /// What has cut the job short, after it had something to say.
     pub(crate) error: Option<Error>,
+}
+
+/// A report as scripts read it.
+#[derive(Serialize)]
+struct Whole<'a> {
+    #[serde(flatten)]
+    result: &'a Report,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
 }
 
 /// How a check has ended. Of several, the greatest counts.
@@ -88,17 +99,13 @@ impl Report {
 
     /// The object that `--json` prints.
     pub fn json(&self) -> String {
-        let mut whole = Self { facts: self.facts.clone(), ..Self::default() };
         let warnings: Vec<&str> = self.remarks.iter().filter_map(Remark::warning).collect();
-        if !warnings.is_empty() {
-            whole.set("warnings", warnings);
-        }
-        serde_json::to_string(&whole.facts).expect("JSON values can be written")
-    }
-
-    /// The same object, to stand inside another.
-    pub(crate) fn facts(&self) -> serde_json::Value {
-        serde_json::from_str(&self.json()).expect("what was written as JSON can be read")
+        let whole = Self::of_data(&Whole {
+            result: self,
+            warnings,
+            error: self.error.as_ref().map(Error::to_string),
+        });
+        serde_json::to_string(&whole).expect("JSON values can be written")
     }
 
     /// The report of a check that has ended so.
@@ -110,24 +117,10 @@ impl Report {
         Self { error, ..self }
     }
 
+    /// Adds a line of prose, for a finding that has no figures.
     pub(crate) fn say(&mut self, line: impl AsRef<str>) -> &mut Self {
         self.text.extend([line.as_ref(), "\n"]);
         self
-    }
-
-    pub(crate) fn set(&mut self, key: &str, value: impl Serialize) -> &mut Self {
-        self.facts.insert(key.into(), to_raw_value(&value).unwrap_or_default());
-        self
-    }
-
-    /// Records how the check that this reports on has ended.
-    pub(crate) fn conclude(&mut self, outcome: Outcome) -> &mut Self {
-        self.outcome = outcome;
-        self.set("passed", outcome == Outcome::Passed).set("verdict", outcome)
-    }
-
-    pub(crate) fn warn(&mut self, warning: impl Into<String>) -> &mut Self {
-        self.remark([Remark::Warning(warning.into())])
     }
 
     /// Adds the remarks that have not been made yet.
@@ -148,7 +141,14 @@ impl Report {
         self.text += &other.text;
         self.facts.extend(other.facts);
         self.outcome = self.outcome.max(other.outcome);
+        self.error = self.error.take().or(other.error);
         self.remark(other.remarks)
+    }
+}
+
+impl From<Error> for Report {
+    fn from(error: Error) -> Self {
+        Self::default().cut_short_by(Some(error))
     }
 }
 

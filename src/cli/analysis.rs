@@ -8,7 +8,6 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_with::skip_serializing_none;
 
-use super::options::Parsed;
 use crate::base::text::grouped;
 use crate::base::{Report, Result};
 use crate::formats::{generators, skeleton_graph};
@@ -38,7 +37,7 @@ pub struct Analysis {
     #[arg(long, value_name = "FILE")]
     gap: Option<PathBuf>,
     #[command(flatten)]
-    pub limits: Parsed<Limits>,
+    pub limits: Limits,
 }
 
 /// As much as was learned before a limit was met.
@@ -90,7 +89,7 @@ impl Analysis {
             generators: automaton.events(),
             ..Decomposition::default()
         };
-        let error = self.decompose(&self.limits.0.budget(host), automaton, space, &mut found).err();
+        let error = self.decompose(&self.limits.budget(host), automaton, space, &mut found).err();
         found.complete = error.is_none();
         Ok(Report::of(&found).cut_short_by(error))
     }

@@ -10,10 +10,9 @@ use super::Verbs;
 use super::analysis::Analysis;
 use super::compute::Compute;
 use super::dialogue::{Dialogue, Match};
-use super::options::Parsed;
 use crate::base::{Report, Result, invalid};
-use crate::designs::automaton::Generators;
-use crate::designs::tetris::{GameOptions, UniversalGame};
+use crate::designs::automaton::read_generators;
+use crate::designs::tetris::GameOptions;
 use crate::solvers::semigroup::group::first_moved;
 use crate::solvers::semigroup::{Action, Budget, Cascade, Coordinates, Limits, Skeleton, State};
 use crate::solvers::tetris::StateSpace;
@@ -23,8 +22,8 @@ use crate::tools::Native;
 pub enum Automaton {
     /// Decompose it: image sets, classes, height and holonomy groups
     Analyze {
-        #[command(flatten)]
-        generators: Parsed<Generators>,
+        /// The generators: a JSON array such as `[[1,2,0],[0,0,2]]`, or GAP's Transformation terms
+        file: PathBuf,
         #[command(flatten)]
         analysis: Analysis,
     },
@@ -42,35 +41,35 @@ pub enum Tetris {
     /// Decompose it: image sets, classes, height and holonomy groups
     Analyze {
         #[command(flatten)]
-        game: Parsed<GameOptions>,
+        game: GameOptions,
         #[command(flatten)]
         analysis: Analysis,
     },
     /// Turn a Boolean function into drops, by Barrington's construction
     Compute {
         #[command(flatten)]
-        game: Parsed<UniversalGame>,
+        game: GameOptions,
         #[command(flatten)]
         compute: Compute,
     },
     /// Play in the terminal, with the cascade's coordinates in view
     Play {
         #[command(flatten)]
-        game: Parsed<GameOptions>,
+        game: GameOptions,
         #[command(flatten)]
-        limits: Parsed<Limits>,
+        limits: Limits,
     },
 }
 
 impl Verbs for Automaton {
     fn run(self, host: &Native, _dialogue: &mut Dialogue) -> Result<Report> {
         match self {
-            Self::Analyze { generators, analysis } => {
-                let (automaton, _) = generators.0.load(host, analysis.limits.0)?;
+            Self::Analyze { file, analysis } => {
+                let (automaton, _) = read_generators(host, &file, analysis.limits)?;
                 analysis.run(host, &automaton, None)
             }
             Self::Compute { file, compute } => {
-                let (automaton, _) = Generators { file: Some(file) }.load(host, compute.limits.0)?;
+                let (automaton, _) = read_generators(host, &file, compute.limits)?;
                 compute.run(host, &automaton, None)
             }
         }
@@ -81,15 +80,15 @@ impl Verbs for Tetris {
     fn run(self, host: &Native, dialogue: &mut Dialogue) -> Result<Report> {
         match self {
             Self::Analyze { game, analysis } => {
-                let space = game.0.explore(&analysis.limits.0.budget(host))?;
+                let space = game.explore(&analysis.limits.budget(host))?;
                 analysis.run(host, &space.automaton, Some(&space))
             }
             Self::Compute { game, compute } => {
-                let space = GameOptions::from(game.0).explore(&compute.limits.0.budget(host))?;
+                let space = game.or_universal().explore(&compute.limits.budget(host))?;
                 compute.run(host, &space.automaton, Some(&space))
             }
             Self::Play { game, limits } => {
-                play(&game.0.explore(&limits.0.budget(host))?, &limits.0.budget(host), dialogue)
+                play(&game.explore(&limits.budget(host))?, &limits.budget(host), dialogue)
             }
         }
     }

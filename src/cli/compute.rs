@@ -8,7 +8,6 @@ use itertools::Itertools;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
 
-use super::options::Parsed;
 use crate::base::text::{grouped, printable};
 use crate::base::{Report, Result, require};
 use crate::designs::automaton::Shape;
@@ -35,7 +34,7 @@ pub struct Compute {
     #[arg(long, value_name = "N")]
     inputs: Option<usize>,
     /// The output at addresses that no row lists [default: don't-cares, with a warning]
-    #[arg(long, value_name = "WHAT", ignore_case = true)]
+    #[arg(long, value_name = "WHAT")]
     unlisted: Option<Unlisted>,
     /// Show the run, event by event, for these values of the inputs, the first one first
     #[arg(long, value_name = "BITS")]
@@ -44,7 +43,7 @@ pub struct Compute {
     #[arg(long)]
     simulate: bool,
     #[command(flatten)]
-    pub limits: Parsed<Limits>,
+    pub limits: Limits,
 }
 
 impl Compute {
@@ -55,8 +54,8 @@ impl Compute {
         let row = self.values.as_deref().map(|values| row_of(values, &names)).transpose()?;
         let function =
             table.rows.iter().map(|row| (row.care() & 1 == 1).then_some(row.ones & 1 == 1)).collect_vec();
-        let skeleton = Skeleton::of(automaton, &self.limits.0.budget(host))?;
-        let copy = CopyOfA5::find(&skeleton, &holonomy_groups(&skeleton, &self.limits.0.budget(host))?)?;
+        let skeleton = Skeleton::of(automaton, &self.limits.budget(host))?;
+        let copy = CopyOfA5::find(&skeleton, &holonomy_groups(&skeleton, &self.limits.budget(host))?)?;
         let program = Program::new(&function, &copy)?;
 
         match space {
@@ -74,7 +73,7 @@ impl Compute {
         let mut cycles = None;
         if self.simulate {
             let name = if space.is_some() { "tetris" } else { "automaton" };
-            let unit = Shape { limits: self.limits.0, ..Shape::default() }.unit(
+            let unit = Shape { limits: self.limits, ..Shape::default() }.unit(
                 host,
                 name,
                 automaton,

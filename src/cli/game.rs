@@ -8,9 +8,8 @@ use serde_json::{Value, json};
 
 use super::Verbs;
 use super::dialogue::Dialogue;
-use super::options::Parsed;
+use super::make::{Saved, save};
 use super::play::{Play, play};
-use super::save::{Saved, save};
 use crate::base::text::grouped;
 use crate::base::{Edition, Report, Result};
 use crate::designs::game::advice::Advice;
@@ -38,20 +37,20 @@ pub enum Game {
         /// One of X (the human), O (the machine) and . for each square, with the machine to move
         board: String,
         /// Which of equally good moves is played
-        #[arg(long, default_value = "chance", ignore_case = true)]
+        #[arg(long, default_value = "chance")]
         ties: Ties,
     },
     /// Play against the machine in the terminal
     Play {
         #[command(flatten)]
-        options: Parsed<game::Options>,
+        options: game::Options,
         #[command(flatten)]
         how: Play,
     },
     /// Write every line of play as HTML and CSV
     Charts {
         #[command(flatten)]
-        options: Parsed<game::Options>,
+        options: game::Options,
         /// The folder to write [default: build/game/charts]
         #[arg(short, long, value_name = "DIR")]
         output: Option<PathBuf>,
@@ -71,12 +70,12 @@ impl Verbs for Game {
                 let best = advice.best().map(|option| rulebook.game.spell(option.board)).collect();
                 Ok(Report::of(&BestBoards { value: advice.value, best, advice }))
             }
-            Self::Play { options: Parsed(options), how } => {
+            Self::Play { options, how } => {
                 let rulebook = options.rulebook(host)?;
-                let solution = rulebook.solution(options.ties.policy(), host)?;
+                let solution = rulebook.solution(options.policy(), host)?;
                 play(host, solution, || options.machine(host, &rulebook), how, dialogue)
             }
-            Self::Charts { options: Parsed(options), output } => {
+            Self::Charts { options, output } => {
                 let rulebook = options.rulebook(host)?;
                 write_charts(&options.machine(host, &rulebook)?, &rulebook, output.as_deref())
             }

@@ -9,7 +9,6 @@ use serde::Serialize;
 use super::Verbs;
 use super::dialogue::{Dialogue, Match, Starter};
 use super::map::Map;
-use super::options::Parsed;
 use crate::base::{Conclusion, Outcome, Progress, Report, Result, invalid};
 use crate::designs::cellular::note_mirror;
 use crate::designs::larsson::GameOptions;
@@ -29,7 +28,7 @@ pub enum Larsson<const TRIANGLE: bool> {
         #[command(flatten)]
         setup: Setup,
         /// Who starts
-        #[arg(long, default_value = "human", ignore_case = true)]
+        #[arg(long, default_value = "human")]
         first: Starter,
     },
     /// Draw the P positions beside the automaton
@@ -45,12 +44,12 @@ pub enum Larsson<const TRIANGLE: bool> {
     /// Find a path that is optimal over the glider that --init names, and over no other
     Trace {
         #[command(flatten)]
-        game: Parsed<GameOptions>,
+        game: GameOptions,
     },
     /// Search a run for the first place where a path is optimal
     Locate {
         #[command(flatten)]
-        game: Parsed<GameOptions>,
+        game: GameOptions,
         /// The path's positions, from anywhere, such as '7,20,5 7,18,1' [default: the path that `trace` finds for --glider]
         #[arg(long, value_name = "POSITIONS", allow_hyphen_values = true)]
         path: Option<String>,
@@ -70,7 +69,7 @@ pub struct Setup {
     #[arg(num_args = 3, value_names = ["A", "B", "C"], action = clap::ArgAction::Set, allow_negative_numbers = true)]
     numbers: Vec<i64>,
     #[command(flatten)]
-    game: Parsed<GameOptions>,
+    game: GameOptions,
 }
 
 impl<const TRIANGLE: bool> Verbs for Larsson<TRIANGLE> {
@@ -78,13 +77,13 @@ impl<const TRIANGLE: bool> Verbs for Larsson<TRIANGLE> {
         let _working = (!matches!(self, Self::Play { .. })).then(|| host.start("solving", None));
         let kind = if TRIANGLE { Kind::Triangle } else { Kind::Takeaway };
         match self {
-            Self::Solve(setup) => solve(&open(host, &setup.game.0, kind)?, setup.position()),
+            Self::Solve(setup) => solve(&open(host, &setup.game, kind)?, setup.position()),
             Self::Path { setup, check } => {
-                path(&open(host, &setup.game.0, kind)?, setup.position(), check.as_deref())
+                path(&open(host, &setup.game, kind)?, setup.position(), check.as_deref())
             }
-            Self::Trace { game } => recognise(host, &game.0.over_glider(), kind),
+            Self::Trace { game } => recognise(host, &game.over_glider(), kind),
             Self::Locate { game, path, glider, steps } => {
-                let options = game.0.over_glider();
+                let options = game.over_glider();
                 let game = open(host, &options, kind)?;
                 let trail = match path {
                     Some(text) => game.variant.parse_trail(&text)?,
@@ -92,9 +91,9 @@ impl<const TRIANGLE: bool> Verbs for Larsson<TRIANGLE> {
                 };
                 locate(&game, options.init.as_deref().unwrap_or_default(), &trail, steps)
             }
-            Self::Map(map) => map.draw(host, &open(host, &map.game.0, kind)?),
+            Self::Map(map) => map.draw(host, &open(host, &map.game, kind)?),
             Self::Play { setup, first } => {
-                let game = open(host, &setup.game.0, kind)?;
+                let game = open(host, &setup.game, kind)?;
                 game.variant.admit(setup.position(), LONGEST_GAME)?;
                 let mut contest = Contest {
                     game,

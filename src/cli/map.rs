@@ -8,7 +8,6 @@ use serde::Serialize;
 use serde_with::skip_serializing_none;
 
 use super::cellular::{save_diagram, span};
-use super::options::Parsed;
 use crate::base::{Report, Result, require};
 use crate::designs::larsson::GameOptions;
 use crate::formats::picture::{self, Stroke};
@@ -25,7 +24,7 @@ const BLUE: [u8; 3] = [30, 120, 255];
 #[derive(clap::Args)]
 pub struct Map {
     #[command(flatten)]
-    pub game: Parsed<GameOptions>,
+    pub game: GameOptions,
     /// The last row: the most matches, or the largest y
     #[arg(long, value_name = "N", default_value_t = 32)]
     steps: u64,

@@ -21,7 +21,7 @@ use crate::targets::Needs;
 #[group(skip)]
 pub struct Play {
     /// Who starts
-    #[arg(long, default_value = "human", ignore_case = true)]
+    #[arg(long, default_value = "human")]
     first: Starter,
     /// Which of the machine's openings the wheel stops on, from 1 [default: at random]
     #[arg(long, value_name = "N")]

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use super::options::Parsed;
 use crate::base::{Result, require, within};
 use crate::designs::cellular::{RuleOptions, note_mirror};
 use crate::formats::rle;
@@ -13,10 +12,10 @@ use crate::solvers::cellular::{Edge, Line, Row, Rule, WIDEST_ROW, World, pattern
 /// The length of a finite row that is neither typed nor given a --width.
 const USUAL_WIDTH: usize = 64;
 
-#[derive(Clone, Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct Start {
     #[command(flatten)]
-    rule: Parsed<RuleOptions>,
+    rule: RuleOptions,
     /// Row 0: BITS (a finite row), L|C|R (the infinite line), or names such as F or A+e+e+C1 [default: one live cell]
     #[arg(long, value_name = "BITS", group = "source")]
     init: Option<String>,
@@ -30,7 +29,7 @@ pub struct Start {
     #[arg(long, value_name = "N")]
     width: Option<usize>,
     /// Beyond the ends of a finite row [default: wrap]
-    #[arg(long, ignore_case = true)]
+    #[arg(long)]
     edge: Option<Edge>,
 }
 
@@ -44,7 +43,7 @@ impl Start {
             .map(|path| host.parse(path, |text| rle::read(text, &mut warnings)))
             .transpose()?;
         warnings.into_iter().for_each(|warning| host.warn(warning));
-        let rule = self.rule.0.choose(pattern.as_ref().and_then(|pattern| pattern.rule))?;
+        let rule = self.rule.choose(pattern.as_ref().and_then(|pattern| pattern.rule))?;
         note_mirror(host, rule);
         let world = match (&self.init, pattern, self.random) {
             (Some(init), ..) => self.typed(init, rule)?,

@@ -27,7 +27,6 @@ pub enum System {
     /// Print a completion script for a shell
     Completions {
         /// The shell
-        #[arg(ignore_case = true)]
         shell: clap_complete::Shell,
     },
 }

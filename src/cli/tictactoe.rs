@@ -9,7 +9,6 @@ use serde::Serialize;
 use super::Verbs;
 use super::dialogue::Dialogue;
 use super::game::write_charts;
-use super::options::Parsed;
 use super::play::{Play, play};
 use crate::base::{Report, Result};
 use crate::designs::game::advice::Advice;
@@ -32,7 +31,7 @@ pub enum TicTacToe {
         #[command(flatten)]
         how: Play,
         #[command(flatten)]
-        options: Parsed<tictactoe::Options>,
+        options: tictactoe::Options,
     },
     /// Write every line of play as HTML and CSV
     Charts {
@@ -67,7 +66,7 @@ impl Verbs for TicTacToe {
                 Ok(Report::of(&BestSquares { square: best[0], best, squares: squares.collect(), advice }))
             }
             Self::Play { how, options } => {
-                play(host, tictactoe::solution()?, || options.0.machine(), how, dialogue)
+                play(host, tictactoe::solution()?, || options.machine(), how, dialogue)
             }
             Self::Charts { output } => write_charts(
                 &tictactoe::Options::default().machine()?,

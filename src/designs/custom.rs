@@ -29,7 +29,7 @@ impl Design for Judged {
         self.circuit.name()
     }
 
-    fn unit(&self, host: &dyn Host, _needs: Needs) -> Result<Unit> {
+    fn unit(&self, _host: &dyn Host, _needs: Needs) -> Result<Unit> {
         Ok(Unit::new(self.name(), self.circuit.clone(), self.spec.clone()))
     }
 }

@@ -10,17 +10,16 @@ pub mod tetris;
 
 pub mod verilog;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::settings::{Given, Setting, Settings};
 use crate::base::text::decode;
-use crate::base::{Error, Result, invalid};
+use crate::base::{Result, invalid};
 use crate::host::Host;
 use crate::targets::{Fabric, Needs, Sources, Unit};
 
-/// Something to build, with the options that were given for it.
+/// Something to build. A design of the command line is a struct of its options, each `None` unless it was given.
 pub trait Design: Send + Sync {
     /// The stem of the files that are written.
     fn name(&self) -> &str;
@@ -28,75 +27,21 @@ pub trait Design: Send + Sync {
     /// Its circuit and specification, in the shape that a target needs.
     fn unit(&self, host: &dyn Host, needs: Needs) -> Result<Unit>;
 
+    /// The paths of the user's own files, if it reads any.
+    fn files(&mut self) -> Option<&mut Vec<PathBuf>> {
+        None
+    }
+
     /// Whether its board in the minimal style has another ROM than `rom` writes, which `audit` must know too.
     fn has_minimal_rom(&self) -> bool {
         false
     }
 }
 
-/// A design of the command line.
-pub struct Kind {
-    pub name: &'static str,
-    pub about: &'static str,
-    /// The help for the user's own FILE, if it takes one.
-    pub file: Option<&'static str>,
-    pub takes_several_files: bool,
-    /// Whether it has a clock whatever its options are.
-    pub is_clocked: bool,
-    pub settings: fn() -> Vec<Setting>,
-    pub open: fn(&Given) -> Result<Box<dyn Design>>,
-}
-
-pub const DESIGNS: &[Kind] = &[
-    kind::<game::tictactoe::Options>("tictactoe", "The clockless, unbeatable tic-tac-toe machine"),
-    kind::<game::Options>("game", "Any small board game, from its rules to a perfect clockless player"),
-    kind::<cellular::Options>("ca", "One-dimensional cellular automata").clocked(),
-    kind::<larsson::Takeaway>("takeaway", "Larsson's take-away game of tokens and matches"),
-    kind::<larsson::Triangle>("triangle", "Larsson's game of placing triangles"),
-    kind::<tetris::Options>("tetris", "Triomino Tetris as an automaton and a cascade").clocked(),
-    kind::<automaton::Options>("automaton", "Your own finite automaton").clocked(),
-    kind::<table::Options>("table", "Your own truth table, from CSV or PLA"),
-    kind::<verilog::Options>("verilog", "Your own Verilog module"),
-];
-
-const fn kind<D: Design + Settings + 'static>(name: &'static str, about: &'static str) -> Kind {
-    Kind {
-        name,
-        about,
-        file: D::FILE,
-        takes_several_files: D::TAKES_SEVERAL_FILES,
-        is_clocked: false,
-        settings: D::settings,
-        open: |given| Ok(Box::new(given.read::<D>()?)),
-    }
-}
-
-impl Kind {
-    const fn clocked(self) -> Self {
-        Self { is_clocked: true, ..self }
-    }
-
-    pub fn named(name: &str) -> Result<&'static Self> {
-        let found = DESIGNS.iter().find(|kind| kind.name == name);
-        found.ok_or_else(|| Error::unknown("design", name, DESIGNS.iter().map(|kind| kind.name)))
-    }
-}
-
 /// How a function is written in Verilog.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    strum::VariantArray,
-    strum::IntoStaticStr,
-    strum::EnumMessage,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
 pub enum Form {
     /// A lookup table
     Rom,
@@ -105,14 +50,6 @@ pub enum Form {
 }
 
 impl Form {
-    fn setting() -> Setting {
-        Setting::choice::<Self>(
-            "form",
-            "FORM",
-            "How it is written [default: rom; for FPGAs and gates, logic]",
-        )
-    }
-
     /// The form that is `given`, or else the one that suits the fabric.
     fn choose(given: Option<Self>, needs: Needs, host: &dyn Host) -> Self {
         match (given, needs.fabric) {
@@ -140,8 +77,8 @@ pub fn source_file(design: &str) -> String {
 }
 
 /// The path of the user's own file. `what` it holds is for the complaint that none was named.
-fn named_file<'a>(path: Option<&'a Path>, what: &str) -> Result<&'a Path> {
-    path.ok_or_else(|| invalid!("name the FILE of {what} after the verb"))
+fn named_file<'a>(files: &'a [PathBuf], what: &str) -> Result<&'a Path> {
+    Ok(files.first().ok_or_else(|| invalid!("name the FILE of {what} after the verb"))?)
 }
 
 /// Reads the user's own file for a design. `parse` may add warnings.

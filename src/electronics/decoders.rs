@@ -7,28 +7,17 @@ use super::{Board, Net, bus};
 use crate::base::Result;
 
 /// The chip that decodes.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    strum::VariantArray,
-    strum::IntoStaticStr,
-    strum::EnumMessage,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Decoder {
     /// One 74HCT154, which is hard to buy in a DIP
     #[default]
     #[serde(rename = "154")]
-    #[strum(serialize = "154")]
+    #[cfg_attr(feature = "cli", value(name = "154"))]
     Wide,
     /// Two 74HCT138s
     #[serde(rename = "138")]
-    #[strum(serialize = "138")]
+    #[cfg_attr(feature = "cli", value(name = "138"))]
     Narrow,
 }
 

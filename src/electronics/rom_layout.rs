@@ -9,14 +9,19 @@ use crate::base::{Result, require};
 
 /// The chip, and how the board is routed to it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct Placement {
-    /// `None` stands for the smallest that fits.
+    /// The ROM, as printed on it, or a chip file; `ludogate chips` lists them [default: the smallest EPROM that fits]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PART"))]
     pub chip: Option<String>,
-    /// The chip's line for each of the design's, lowest first; empty if they keep their order.
+    /// The chip's address line for each of the design's, lowest first: 1,0,2,... swaps A0 and A1
+    #[cfg_attr(feature = "cli", arg(long, value_name = "LIST", value_delimiter = ','))]
     pub address_order: Vec<usize>,
+    /// The chip's data line for each of the design's eight, lowest first
+    #[cfg_attr(feature = "cli", arg(long, value_name = "LIST", value_delimiter = ','))]
     pub data_order: Vec<usize>,
     /// What the chip file said, if the chip came from one.
+    #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub chip_file: Option<Chip>,
 }

@@ -59,19 +59,45 @@ pub fn text_checksum(bytes: &[u8]) -> String {
     sha256(decode(bytes).as_bytes())
 }
 
-/// A manifest of format 1 as one of format 2 that means the same.
+/// A manifest of format 1 as one of format 2 that means the same. Format 1 left out what was then the default or the only
+/// way, so that is spelt out here, and no later default can change it.
 fn upgraded(mut old: Value) -> Value {
-    let reads_a_file = ["table", "game", "verilog"].map(Some).contains(&old["design"].as_str());
-    if let Some(options) = old.get_mut("options").and_then(Value::as_object_mut).filter(|_| reads_a_file) {
-        options.insert("edition".into(), json!(Edition::First));
+    if let Some(kind) = old.pointer("/target/kind").cloned() {
+        old["verb"] = kind;
     }
+    let limits = json!({"max_states": 20_000, "max_image_sets": 3_000_000, "max_elements": 5_000_000, "max_rows": 500_000, "max_memory": 2048});
+    let options = match old["design"].as_str() {
+        Some("table" | "game" | "verilog") => json!({"edition": Edition::First}),
+        Some("tetris" | "automaton") => limits,
+        _ => json!({}),
+    };
+    let panel = json!({"wheel_restart": 0, "has_pull_downs": false, "has_power_on_reset": false, "blocks": {}, "notes": [], "signals": {}});
+    let target = match old["verb"].as_str() {
+        Some("wiring" | "pcb") => {
+            json!({"sensing": "header", "decoder": "154", "is_chip_asked": !old["target"]["chip"].is_null(), "panel": panel})
+        }
+        Some("fpga") => json!({"pmod": "tiny"}),
+        _ => json!({}),
+    };
+    let edited = old.pointer("/target/edited_images").cloned().unwrap_or(json!([]));
+    fill_in(&mut old, json!({"options": options, "target": target, "edited": edited}));
     if let Some(earlier) = old.get_mut("earlier") {
         *earlier = json!([{"design": "", "verb": "", "files": earlier}]);
     }
-    if let Some(edited) = old.pointer("/target/edited_images").cloned() {
-        old["edited"] = edited;
-    }
     old
+}
+
+/// Gives `value` whatever of the `defaults` it lacks, at any depth.
+fn fill_in(value: &mut Value, defaults: Value) {
+    match (value, defaults) {
+        (Value::Object(fields), Value::Object(defaults)) => {
+            for (key, default) in defaults {
+                fill_in(fields.entry(key).or_insert(Value::Null), default);
+            }
+        }
+        (missing @ Value::Null, default) => *missing = default,
+        _ => {}
+    }
 }
 
 impl Manifest {
@@ -134,5 +160,31 @@ impl Manifest {
     /// Whether the manifest itself is no longer as it was written. Format 1 cannot tell.
     pub fn is_edited(&self) -> bool {
         (self.format == FORMAT || self.checksum.is_some()) && self.checksum != Some(self.own_checksum())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn format_1_gets_the_defaults_of_its_day_and_keeps_its_choices() {
+        let old = json!({
+            "format": 1, "generator": "ludogate 0.1.0", "design": "table", "verb": "wiring",
+            "options": {"inputs": null, "form": "rom"},
+            "target": {"style": "classic", "chip": null, "decoder": "138", "panel": {"notes": ["Mine."]}, "edited_images": ["a.bin"]},
+            "files": {"a.bin": "0"}, "earlier": {"a.v": "1"},
+        });
+        let Manifest { options, target, edited, earlier, .. } = Manifest::parse(&old.to_string()).unwrap();
+        assert_eq!(options, json!({"inputs": null, "form": "rom", "edition": "first"}));
+        assert_eq!(
+            json!([target["sensing"], target["decoder"], target["is_chip_asked"]]),
+            json!(["header", "138", false])
+        );
+        assert_eq!(
+            json!([target["panel"]["notes"], target["panel"]["has_power_on_reset"]]),
+            json!([["Mine."], false])
+        );
+        assert!(edited == ["a.bin"] && earlier[0].files["a.v"] == "1");
     }
 }

@@ -1,8 +1,7 @@
-//! A host that has files in memory, and nothing else.
+//! A host that has files in memory, and nothing else: no programs, no clock and no one to tell.
 
 use std::io::ErrorKind;
 use std::path::Path;
-use std::sync::Mutex;
 use std::time::Duration;
 
 use super::programs::{Finished, Job, Program, Tool, ToolError, VERILATOR};
@@ -16,16 +15,7 @@ use crate::prover::after_steps;
 const STEPS_IN_A_SECOND: u64 = 1 << 14;
 
 #[derive(Default)]
-pub struct InMemory {
-    pub files: Files,
-    pub remarks: Mutex<Vec<Remark>>,
-}
-
-impl InMemory {
-    pub fn new(files: Files) -> Self {
-        Self { files, ..Self::default() }
-    }
-}
+pub struct InMemory(pub Files);
 
 impl Progress for InMemory {
     fn start(&self, _what: &str, _steps: Option<u64>) -> Box<dyn Meter> {
@@ -35,17 +25,15 @@ impl Progress for InMemory {
 
 impl Host for InMemory {
     fn read(&self, path: &Path) -> Result<Vec<u8>> {
-        let bytes = self.files.get(&*path.to_string_lossy()).cloned();
+        let bytes = self.0.get(&*path.to_string_lossy()).cloned();
         bytes.ok_or_else(|| Error::reading(path)(ErrorKind::NotFound.into()))
     }
 
     fn has_file(&self, path: &Path) -> bool {
-        self.files.contains_key(&*path.to_string_lossy())
+        self.0.contains_key(&*path.to_string_lossy())
     }
 
-    fn remark(&self, remark: Remark) {
-        self.remarks.lock().expect("adding a remark does not panic").push(remark);
-    }
+    fn remark(&self, _remark: Remark) {}
 
     fn deadline(&self, usual: Duration) -> Deadline {
         Deadline { limit: usual, has_passed: Box::new(after_steps(usual.as_secs() * STEPS_IN_A_SECOND)) }

@@ -1,6 +1,5 @@
 use fastrand::Rng;
 use itertools::Itertools;
-use strum::VariantArray;
 
 use super::goal::Problem;
 use super::network::Network;
@@ -35,7 +34,9 @@ fn solved(inputs: usize, outputs: usize, rows: &[(u64, Vec<Answer>)], cost: Cost
 #[test]
 fn random_relations_are_met_at_every_cost() {
     let mut random = Rng::with_seed(1);
-    for (inputs, &cost) in itertools::iproduct!([1, 2, 3, 3, 4, 4, 5, 6, 9], Cost::VARIANTS) {
+    for (inputs, &cost) in
+        itertools::iproduct!([1, 2, 3, 3, 4, 4, 5, 6, 9], &[Cost::And, Cost::Gate, Cost::Lut4, Cost::Chips])
+    {
         let mut answer = |_| {
             let [value, care] = [random.u128(..8), random.u128(..8) | random.u128(..8)];
             Answer { ones: value & care, zeros: !value & care }

@@ -22,21 +22,9 @@ const SOCKET_PINS: [usize; 8] = [1, 2, 3, 4, 7, 8, 9, 10];
 const MOST_LEDS: usize = 2;
 
 /// What turns the FPGA's pins into a VGA signal.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    strum::VariantArray,
-    strum::IntoStaticStr,
-    strum::EnumMessage,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
 pub enum Pmod {
     /// Tiny VGA, in one socket
     #[default]

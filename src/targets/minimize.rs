@@ -1,13 +1,14 @@
 //! `minimize`: the smallest circuit that a search finds, as Verilog, BLIF and AIGER.
 
+use std::fmt;
+
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::verilog::{RTL, Verilog, module_under_test};
 use super::{Fabric, Folder, Level, Made, Needs, Ports, Target, Unit};
-use crate::base::settings::{Choice, Setting, Settings};
 use crate::base::text::grouped;
-use crate::base::{Report, Result, invalid, require};
+use crate::base::{Result, invalid, require};
 use crate::electronics::gates;
 use crate::formats::{aiger, blif, verilog};
 use crate::host::Host;
@@ -16,13 +17,18 @@ use crate::minimize::{Cost, MOST_GATES, Request, STEPS_IN_AN_EFFORT, minimize};
 use crate::verify::{Dut, require_right_to_build};
 
 const USUAL_EFFORT: u32 = 120;
-const NEEDS: Needs = Needs { fabric: Fabric::Gates, ports: Ports::Core };
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
+#[derive(Default)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct Minimize {
-    cost: Cost,
+    /// What is counted [default: gate]
+    #[cfg_attr(feature = "cli", arg(long))]
+    cost: Option<Cost>,
+    /// How long to search, in about tenths of a second; Ctrl-C keeps the best so far [default: 120]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     effort: Option<u32>,
+    /// Another seed makes another search [default: 1]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     seed: Option<u64>,
 }
 
@@ -33,14 +39,9 @@ pub struct Record {
     seed: u64,
 }
 
-/// The option of the other targets that minimise on their way.
-pub fn effort_setting() -> Setting {
-    Setting::of::<u32>(
-        "effort",
-        "N",
-        "How long to search for smaller logic, in about tenths of a second; 0 for not at all [default: 20]",
-    )
-}
+/// For the option of the other targets that minimise on their way.
+pub const EFFORT_HELP: &str =
+    "How long to search for smaller logic, in about tenths of a second; 0 for not at all [default: 20]";
 
 /// A unit's circuit in fewer cells, and checked; `None` if it is too large to work on. `own` is its logic as it is.
 pub fn minimized(host: &dyn Host, unit: &Unit, own: &Graph, request: Request) -> Result<Option<Graph>> {
@@ -70,17 +71,22 @@ pub fn module_of(unit: &Unit, graph: &Graph) -> Result<Circuit> {
     Circuit::from_graph(circuit.name(), &about, circuit.interface(), graph)
 }
 
-impl Settings for Minimize {
-    fn settings() -> Vec<Setting> {
-        vec![
-            Setting::choice::<Cost>("cost", "COST", "What is counted [default: gate]"),
-            Setting::of::<u32>(
-                "effort",
-                "N",
-                "How long to search, in about tenths of a second; Ctrl-C keeps the best so far [default: 120]",
-            ),
-            Setting::of::<u64>("seed", "N", "Another seed makes another search [default: 1]"),
-        ]
+#[derive(Serialize)]
+pub struct Summary {
+    top: String,
+    cost: Cost,
+    size: usize,
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let what = match self.cost {
+            Cost::And => "two-input ANDs",
+            Cost::Gate => "two-input gates",
+            Cost::Lut4 => "LUT4s",
+            Cost::Chips => "74HCT chips",
+        };
+        writeln!(out, "The size of the module {}, in {what}: {}.", self.top, grouped(self.size))
     }
 }
 
@@ -88,22 +94,20 @@ impl Target for Minimize {
     const VERB: &str = "minimize";
     const ABOUT: &str = "Search for the smallest circuit, and write it as Verilog, BLIF and AIGER";
     const LEVELS: &[Level] = &[RTL];
+    const NEEDS: Needs = Needs { fabric: Fabric::Gates, ports: Ports::Core };
     const TAKES_CLOCK: bool = false;
 
     type Record = Record;
+    type Summary = Summary;
 
-    fn needs(&self, host: &dyn Host) -> Result<Needs> {
-        Ok(NEEDS)
-    }
-
-    fn make(&self, host: &dyn Host, unit: &Unit, report: &mut Report) -> Result<Made<Record>> {
+    fn make(&self, host: &dyn Host, unit: &Unit) -> Result<Made<Self>> {
         let interface = unit.circuit.interface();
         require!(
             !interface.is_clocked(),
             "minimize is for clockless designs; for this one, give --effort to build, wiring, pcb or fpga"
         );
         let record = Record {
-            cost: self.cost,
+            cost: self.cost.unwrap_or_default(),
             effort: self.effort.unwrap_or(USUAL_EFFORT),
             seed: self.seed.unwrap_or(1),
         };
@@ -116,18 +120,7 @@ impl Target for Minimize {
             Cost::Chips => gates::count_chips(&graph)?,
             _ => graph.cone(&graph.outputs).ones().filter(|&node| !graph.operands(node).is_empty()).count(),
         };
-        let what = match cost {
-            Cost::And => "two-input ANDs",
-            Cost::Gate => "two-input gates",
-            Cost::Lut4 => "LUT4s",
-            Cost::Chips => "74HCT chips",
-        };
         let top = unit.circuit.name();
-        report
-            .say(format!("The size of the module {top}, in {what}: {}.", grouped(size)))
-            .set("top", top)
-            .set("cost", cost)
-            .set("size", size);
         let names = Port::bits(&interface.ports()).map(|(port, index)| port.bit_name(index)).collect_vec();
         let files = [
             ("v", verilog::file([&module_of(unit, &graph)?])?.into()),
@@ -135,15 +128,12 @@ impl Target for Minimize {
             ("aig", aiger::write(&graph, &names)),
         ];
         let files = files.map(|(ending, bytes)| (format!("{}.{ending}", unit.name), bytes));
-        Ok(Made::new(files.into(), record, format!("minimize-{}", cost.word())))
-    }
-
-    fn agrees(&self, host: &dyn Host, _record: &Record) -> Result<bool> {
-        Ok(true)
-    }
-
-    fn needed(_record: &Record) -> Needs {
-        NEEDS
+        Ok(Made::new(
+            files.into(),
+            record,
+            Summary { top: top.into(), cost, size },
+            format!("minimize-{cost}"),
+        ))
     }
 
     fn read_back(

@@ -1,5 +1,6 @@
 //! Each target makes files from a [`Unit`], and reads them back to be judged. No target knows a design.
 
+mod burning;
 mod folder;
 pub mod fpga;
 pub mod minimize;
@@ -13,6 +14,7 @@ mod unit;
 pub mod verilog;
 pub mod wiring;
 
+use std::fmt::Display;
 use std::path::Path;
 
 use serde::Serialize;
@@ -21,56 +23,57 @@ use serde::de::DeserializeOwned;
 pub use folder::Folder;
 pub use unit::{Advice, Fabric, Needs, Origin, Ports, Sources, Throughput, Unit};
 
-use crate::base::settings::Settings;
-use crate::base::{Report, Result};
+use crate::base::{Remark, Report, Result};
 use crate::formats::Files;
 use crate::host::Host;
 use crate::verify::Dut;
 
-/// A kind of output folder. The value is the request: the options that the user gave.
-pub trait Target: Settings {
-    /// The verb that makes it, which is also its kind in a manifest.
+/// Every target, as entries of the caller's own kind. Where options leave it open which is meant, the first counts.
+pub fn all<E: Entry>() -> Vec<E> {
+    vec![
+        E::of::<verilog::Verilog>(),
+        E::of::<crate::electronics::Placement>(),
+        E::of::<wiring::Wiring>(),
+        E::of::<pcb::Pcb>(),
+        E::of::<fpga::Fpga>(),
+        E::of::<minimize::Minimize>(),
+    ]
+}
+
+/// What a caller keeps of each target, such as its command.
+pub trait Entry {
+    fn of<T: Target>() -> Self;
+}
+
+#[cfg(not(feature = "cli"))]
+pub use Sized as Arguments;
+/// A struct whose fields are options on the command line, where there is one.
+#[cfg(feature = "cli")]
+pub use clap::Args as Arguments;
+
+/// A kind of output folder. The value holds the options that the user gave.
+pub trait Target: Arguments + Default {
+    /// The verb that makes it.
     const VERB: &str;
     const ABOUT: &str;
     /// The levels at which its files can be checked, the one nearest the hardware first.
     const LEVELS: &[Level];
-    /// The names of the settings that `verify` takes too.
+    /// What it asks of a design, unless that depends on its options.
+    const NEEDS: Needs = Needs::NONE;
+    /// The names of those of its options that `verify` takes too.
     const VERIFY_TAKES: &[&str] = &[];
-
     /// Whether it can be made of a circuit that has a clock.
     const TAKES_CLOCK: bool = true;
 
-    /// The result, which a manifest keeps: all that was chosen along the way.
+    /// What the manifest keeps: every choice that reading the files back depends on, with no default left open.
     type Record: Serialize + DeserializeOwned;
+    /// What the user is told of the files.
+    type Summary: Serialize + Display;
 
-    /// What it asks of a design.
-    fn needs(&self, host: &dyn Host) -> Result<Needs>;
+    /// The files. It must hold the unit's circuit against its specification on the way.
+    fn make(&self, host: &dyn Host, unit: &Unit) -> Result<Made<Self>>;
 
-    /// The files. The unit's circuit is held against its specification on the way.
-    fn make(&self, host: &dyn Host, unit: &Unit, report: &mut Report) -> Result<Made<Self::Record>>;
-
-    /// What is left to do once the files are in `folder`.
-    fn deliver(&self, host: &dyn Host, _unit: &Unit, _folder: &Path, _report: &mut Report) -> Result<()> {
-        Ok(())
-    }
-
-    /// Whether every option that was given is true of a record.
-    fn agrees(&self, host: &dyn Host, record: &Self::Record) -> Result<bool>;
-
-    /// What was asked of the design when a record was made.
-    fn needed(record: &Self::Record) -> Needs;
-
-    /// Those of [`LEVELS`](Self::LEVELS) that its files will have.
-    fn levels(&self, host: &dyn Host) -> Result<&'static [Level]> {
-        Ok(Self::LEVELS)
-    }
-
-    /// Those that a record's files have.
-    fn recorded_levels(_record: &Self::Record) -> &'static [Level] {
-        Self::LEVELS
-    }
-
-    /// The files of one level as a device under test. A fault in them that shows at once is a failure.
+    /// The files of one level as a device under test. A fault in them that shows at once is an error.
     fn read_back(
         host: &dyn Host,
         record: &Self::Record,
@@ -81,20 +84,53 @@ pub trait Target: Settings {
 
     /// Whether a check at a level reads a file of the design's folder, and so accounts for any change to it.
     fn judges(level: Level, design: &str, file: &str) -> bool;
+
+    /// What it asks of a design.
+    fn needs(&self, _host: &dyn Host) -> Result<Needs> {
+        Ok(Self::NEEDS)
+    }
+
+    /// What was asked of the design when a record was made.
+    fn needed(_record: &Self::Record) -> Needs {
+        Self::NEEDS
+    }
+
+    /// Those of [`LEVELS`](Self::LEVELS) that a record's files have.
+    fn levels(_record: &Self::Record) -> &'static [Level] {
+        Self::LEVELS
+    }
+
+    /// Whether every option that was given is true of a record.
+    fn agrees(&self, _host: &dyn Host, _record: &Self::Record) -> Result<bool> {
+        Ok(true)
+    }
+
+    /// The earlier folder that it starts from, which then gives the design too.
+    fn starts_from(&self) -> Option<&Path> {
+        None
+    }
+
+    /// Does what is left to do once a design's files are in `folder`, and tells of that.
+    fn deliver(&self, _host: &dyn Host, _design: &str, _folder: &Path) -> Result<Report> {
+        Ok(Report::default())
+    }
 }
 
-pub struct Made<R> {
+pub struct Made<T: Target> {
     pub files: Files,
-    pub record: R,
+    pub record: T::Record,
+    pub summary: T::Summary,
     /// The name of the default folder under `build/<design>/`.
     pub place: String,
+    /// What the user should know, once the files have been written.
+    pub remarks: Vec<Remark>,
     /// Those of the files that the user has edited, and that were only carried over.
     pub edited: Vec<String>,
 }
 
-impl<R> Made<R> {
-    pub fn new(files: Files, record: R, place: String) -> Self {
-        Self { files, record, place, edited: Vec::new() }
+impl<T: Target> Made<T> {
+    pub fn new(files: Files, record: T::Record, summary: T::Summary, place: impl Into<String>) -> Self {
+        Self { files, record, summary, place: place.into(), remarks: Vec::new(), edited: Vec::new() }
     }
 }
 

@@ -1,11 +1,13 @@
 //! `pcb`: all that `wiring` writes, and a printed board for it.
 
+use std::path::Path;
+
+use derive_more::Display;
 use serde::{Deserialize, Serialize};
 
 use super::wiring::{self, Wiring};
 use super::{Folder, Level, Made, Needs, Target, Unit};
-use crate::base::settings::{Setting, Settings};
-use crate::base::{Report, Result, require};
+use crate::base::{Result, require};
 use crate::electronics::Netlist;
 use crate::electronics::drawing::millimetres;
 use crate::electronics::pcb::Artwork;
@@ -22,9 +24,10 @@ const PCB: Level = Level {
     about: "the copper in the Gerber files, with the ROM images and models of the chips",
 };
 
-#[derive(Clone, Default, Deserialize)]
+#[derive(Default)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct Pcb {
-    #[serde(flatten)]
+    #[cfg_attr(feature = "cli", command(flatten))]
     pub wiring: Wiring,
 }
 
@@ -35,10 +38,18 @@ pub struct Record {
     sites: Sites,
 }
 
-impl Settings for Pcb {
-    fn settings() -> Vec<Setting> {
-        Wiring::settings()
-    }
+#[derive(Serialize, Display)]
+#[display(
+    "{wiring}The board is {width_mm:.1} x {height_mm:.1} mm, with two layers and {vias} vias. Order it with {zip}."
+)]
+pub struct Summary {
+    #[serde(flatten)]
+    wiring: wiring::Summary,
+    width_mm: f64,
+    height_mm: f64,
+    vias: usize,
+    #[serde(skip)]
+    zip: String,
 }
 
 impl Target for Pcb {
@@ -49,15 +60,16 @@ impl Target for Pcb {
     const VERIFY_TAKES: &[&str] = Wiring::VERIFY_TAKES;
 
     type Record = Record;
+    type Summary = Summary;
 
     fn needs(&self, host: &dyn Host) -> Result<Needs> {
         self.wiring.needs(host)
     }
 
-    fn make(&self, host: &dyn Host, unit: &Unit, report: &mut Report) -> Result<Made<Record>> {
+    fn make(&self, host: &dyn Host, unit: &Unit) -> Result<Made<Self>> {
         let panel = unit.panel();
         let sensing = self.wiring.panel.or(self.wiring.from.is_none().then(|| panel.printed_sensing()));
-        let plan = Wiring { panel: sensing, ..self.wiring.clone() }.plan(host, unit, report)?;
+        let plan = Wiring { panel: sensing, ..self.wiring.clone() }.plan(host, unit)?;
         let netlist = plan.board.netlist.without_loose_ends();
         require_numbered(&netlist)?;
         let title = panel.title();
@@ -67,7 +79,7 @@ impl Target for Pcb {
         copper::circuit(fabrication::read(&zip)?, &sites, &netlist, SCREW_HOLES)?;
 
         let schematic = plan.schematic();
-        let mut files = plan.files(unit, &schematic, Some(&artwork), report)?;
+        let (mut files, wiring) = plan.files(unit, &schematic, Some(&artwork))?;
         files.extend(
             Project {
                 name: &unit.name,
@@ -80,19 +92,15 @@ impl Target for Pcb {
         );
         files.insert("board.svg".into(), svg::board(title, &netlist, &artwork)?.into());
         files.insert(zip_name(&unit.name), zip);
-        let [width, height] = [artwork.size.x, artwork.size.y].map(millimetres);
-        let vias = artwork.vias.len();
-        report.say(format!(
-            "The board is {width:.1} x {height:.1} mm, with two layers and {vias} vias. Order it with {}.",
-            zip_name(&unit.name)
-        ));
-        report.set("width_mm", width).set("height_mm", height).set("vias", vias);
-        Ok(Made {
-            files,
-            place: plan.place(Self::VERB),
-            edited: plan.edited(),
-            record: Record { wiring: plan.record, sites },
-        })
+        let [width_mm, height_mm] = [artwork.size.x, artwork.size.y].map(millimetres);
+        let (place, edited, remarks) = (plan.place(Self::VERB), plan.edited(), wiring.remarks());
+        let summary =
+            Summary { wiring, width_mm, height_mm, vias: artwork.vias.len(), zip: zip_name(&unit.name) };
+        Ok(Made { files, record: Record { wiring: plan.record, sites }, summary, place, remarks, edited })
+    }
+
+    fn starts_from(&self) -> Option<&Path> {
+        self.wiring.starts_from()
     }
 
     fn agrees(&self, host: &dyn Host, record: &Record) -> Result<bool> {
@@ -104,7 +112,7 @@ impl Target for Pcb {
     }
 
     fn read_back(
-        host: &dyn Host,
+        _host: &dyn Host,
         record: &Record,
         folder: &Folder,
         unit: &Unit,

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
+use derive_more::Display;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::burning::Burning;
 use super::pinout::Pinout;
 use super::{Folder, Level, Made, Needs, Target, Unit, spread};
-use crate::base::settings::{Setting, Settings};
-use crate::base::text::{grouped, sha256};
-use crate::base::{Report, Result, require};
+use crate::base::{Result, require};
 use crate::electronics::{Chip, Layout, Placement};
 use crate::formats::image;
 use crate::host::Host;
@@ -100,15 +100,6 @@ impl Record {
     }
 }
 
-/// The setting that names a ROM.
-pub fn chip_setting() -> Setting {
-    Setting::of::<String>(
-        "chip",
-        "PART",
-        "The ROM, as printed on it, or a chip file; `ludogate chips` lists them [default: the smallest EPROM that fits]",
-    )
-}
-
 /// The placement with the content of its chip file, if it names one.
 pub fn with_chip_file(host: &dyn Host, placement: &Placement) -> Result<Placement> {
     let path = placement.chip.as_deref().map(Path::new).filter(|path| {
@@ -126,33 +117,18 @@ pub fn same_chip(host: &dyn Host, asked: &Placement, used: &Placement) -> Result
         .is_none_or(|asked| used.is_some_and(|used| used.name == asked.name)))
 }
 
-impl Settings for Placement {
-    fn settings() -> Vec<Setting> {
-        let address =
-            "The chip's address line for each of the design's, lowest first: 1,0,2,... swaps A0 and A1";
-        let data = "The chip's data line for each of the design's eight, lowest first";
-        vec![
-            chip_setting(),
-            Setting::of::<usize>("address-order", "LIST", address).list(),
-            Setting::of::<usize>("data-order", "LIST", data).list(),
-        ]
-    }
-}
-
 impl Target for Placement {
     const VERB: &str = "rom";
     const ABOUT: &str = "Write ROM images in five formats";
     const LEVELS: &[Level] =
         &[Level { name: "rom", about: "The ROM images, byte by byte (needs no simulator)" }];
+    const NEEDS: Needs = Needs::ROMS;
     const VERIFY_TAKES: &[&str] = &["chip"];
 
     type Record = Record;
+    type Summary = Summary;
 
-    fn needs(&self, host: &dyn Host) -> Result<Needs> {
-        Ok(Needs::ROMS)
-    }
-
-    fn make(&self, host: &dyn Host, unit: &Unit, report: &mut Report) -> Result<Made<Record>> {
+    fn make(&self, host: &dyn Host, unit: &Unit) -> Result<Made<Self>> {
         let Images { record, chip, images } = images(host, unit, self)?;
         Checker::new(&unit.spec, &mut *record.device(unit, &images)?, THOROUGH).run()?;
         let pinout = if record.tables.is_empty() {
@@ -160,22 +136,21 @@ impl Target for Placement {
         } else {
             Pinout::of_spread(unit, chip, &record.tables)
         };
-        report.append(Report::of(&pinout)).remark(pinout.remarks());
-        describe(&unit.name, chip, &images, report);
-        report.set("roms", images.len());
-        Ok(Made::new(image::files(&unit.name, &images), record, format!("rom-{}", chip.name)))
+        let remarks = pinout.remarks();
+        let summary =
+            Summary { pinout, roms: images.len(), burning: Burning::new(&unit.name, chip, &images) };
+        Ok(Made {
+            remarks,
+            ..Made::new(image::files(&unit.name, &images), record, summary, format!("rom-{}", chip.name))
+        })
     }
 
     fn agrees(&self, host: &dyn Host, record: &Record) -> Result<bool> {
         same_chip(host, self, &record.placement)
     }
 
-    fn needed(_record: &Record) -> Needs {
-        Needs::ROMS
-    }
-
     fn read_back(
-        host: &dyn Host,
+        _host: &dyn Host,
         record: &Record,
         folder: &Folder,
         unit: &Unit,
@@ -193,59 +168,12 @@ impl Target for Placement {
     }
 }
 
-/// What a person at the programmer needs to know of an image.
-#[derive(Serialize)]
-pub struct Burn {
-    file: String,
-    bytes: usize,
-    programmed: usize,
-    sum: String,
-    crc32: String,
-    sha256: String,
-    burn: String,
-}
-
-impl Burn {
-    /// One for each of a design's images.
-    pub fn all(design: &str, chip: &Chip, images: &[Vec<u8>]) -> Vec<Self> {
-        let files = image::stems(design, images.len()).into_iter().map(|stem| format!("{stem}.bin"));
-        files.zip(images).map(|(file, image)| Self::new(file, chip, image)).collect()
-    }
-
-    fn new(file: String, chip: &Chip, image: &[u8]) -> Self {
-        Self {
-            bytes: image.len(),
-            programmed: image.iter().filter(|&&byte| byte != 0xFF).count(),
-            sum: format!("{:08X}", image.iter().map(|&byte| u32::from(byte)).sum::<u32>()),
-            crc32: format!("{:08X}", crc32fast::hash(image)),
-            sha256: sha256(image),
-            burn: chip.burn_command(&file),
-            file,
-        }
-    }
-}
-
-/// Reports the checksums of each image and the command that burns it.
-pub fn describe(design: &str, chip: &Chip, images: &[Vec<u8>], report: &mut Report) {
-    let burns = Burn::all(design, chip, images);
-    for Burn { file, bytes, programmed, sum, crc32, sha256, burn } in &burns {
-        report.say(format!(
-            "{file}: {} bytes for a {}, {} of them programmed",
-            grouped(*bytes),
-            chip.name,
-            grouped(*programmed)
-        ));
-        report.say(format!(
-            "  checksum {sum} (sum of bytes), CRC-32 {crc32}\n  SHA-256 {sha256}\n  burn it with: {burn}"
-        ));
-    }
-    let cautions = chip.cautions();
-    for caution in &cautions {
-        report.say(caution);
-    }
-    if let [_, other, ..] = &chip.minipro[..] {
-        report
-            .say(format!("If your chip is marked otherwise, as the {other} is, give its marking to --chip."));
-    }
-    report.set("cautions", cautions).set("chip", &chip.name).set("images", burns);
+#[derive(Serialize, Display)]
+#[display("{pinout}{burning}")]
+pub struct Summary {
+    #[serde(flatten)]
+    pinout: Pinout,
+    roms: usize,
+    #[serde(flatten)]
+    burning: Burning,
 }

@@ -1,12 +1,12 @@
 //! `build`: Verilog, with a testbench that needs nothing of ours.
 
+use derive_more::Display;
 use serde::{Deserialize, Serialize};
 
-use super::minimize::{effort_setting, in_luts, module_of};
-use super::{Folder, Level, Made, Needs, Target, Unit};
-use crate::base::settings::{Setting, Settings};
+use super::minimize::{EFFORT_HELP, in_luts, module_of};
+use super::{Folder, Level, Made, Target, Unit};
+use crate::base::Result;
 use crate::base::text::grouped;
-use crate::base::{Report, Result};
 use crate::formats::verilog::{self, testbench};
 use crate::host::source::Source;
 use crate::host::{Host, Model};
@@ -15,18 +15,22 @@ use crate::verify::{Dut, Form, trials};
 
 pub const RTL: Level = Level { name: "rtl", about: "The Verilog" };
 
-#[derive(Default, Deserialize)]
+#[derive(Default)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct Verilog {
-    effort: Option<u32>,
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", help = EFFORT_HELP))]
+    pub effort: Option<u32>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Record {}
 
-impl Settings for Verilog {
-    fn settings() -> Vec<Setting> {
-        vec![effort_setting()]
-    }
+#[derive(Serialize, Display)]
+#[display("The module {top}, and a testbench of {} vectors.", grouped(*vectors))]
+pub struct Summary {
+    top: String,
+    #[serde(skip)]
+    vectors: usize,
 }
 
 impl Target for Verilog {
@@ -35,12 +39,9 @@ impl Target for Verilog {
     const LEVELS: &[Level] = &[RTL];
 
     type Record = Record;
+    type Summary = Summary;
 
-    fn needs(&self, host: &dyn Host) -> Result<Needs> {
-        Ok(Needs::NONE)
-    }
-
-    fn make(&self, host: &dyn Host, unit: &Unit, report: &mut Report) -> Result<Made<Record>> {
+    fn make(&self, host: &dyn Host, unit: &Unit) -> Result<Made<Self>> {
         let top = unit.circuit.name();
         let own = Graph::of(&unit.circuit);
         let found = if unit.advice.is_unreadable || self.effort.is_some() {
@@ -51,21 +52,11 @@ impl Target for Verilog {
         let circuit =
             found.as_ref().map_or_else(|| Ok(unit.circuit.clone()), |graph| module_of(unit, graph))?;
         let trials = trials(&unit.spec, found.as_ref().unwrap_or(&own))?;
-        report.say(format!("The module {top}, and a testbench of {} vectors.", grouped(trials.len())));
-        report.set("top", top);
         let files = [
             (format!("{}.v", unit.name), verilog::file([&circuit])?.into()),
             (format!("{}_tb.v", unit.name), testbench::text(top, &unit.spec.interface, &trials)?.into()),
         ];
-        Ok(Made::new(files.into(), Record {}, "verilog".into()))
-    }
-
-    fn agrees(&self, host: &dyn Host, _record: &Record) -> Result<bool> {
-        Ok(true)
-    }
-
-    fn needed(_record: &Record) -> Needs {
-        Needs::NONE
+        Ok(Made::new(files.into(), Record {}, Summary { top: top.into(), vectors: trials.len() }, "verilog"))
     }
 
     fn read_back(

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use super::Scratch;
 use super::program::{Runner, locate};
 use super::verilator::Simulation;
-use crate::base::{Error, Meter, Progress, Remark, Result, Silent, require};
+use crate::base::{Error, Meter, Progress, Remark, Report, Result, Silent, require};
 use crate::formats::Files;
 use crate::host::programs::{Finished, Job, Program, Tool, USUAL_LIMIT};
 use crate::host::{Deadline, Host, Model};
@@ -33,6 +33,12 @@ impl Default for Native {
 }
 
 impl Native {
+    /// Adds to a report all that has been remarked.
+    pub fn with_remarks(self, mut report: Report) -> Report {
+        report.remark(self.remarks.into_inner().expect("adding a remark does not panic"));
+        report
+    }
+
     pub fn runner(&self, tool: &'static Tool) -> Result<Runner<'_>> {
         let program = <dyn Host>::find(self, tool)?;
         Ok(Runner { program, limit: self.time_limit.unwrap_or(USUAL_LIMIT), progress: self })

@@ -2,18 +2,19 @@
 
 use std::path::Path;
 
-use super::{Kind, TARGETS};
-use crate::base::settings::Given;
-use crate::base::{Report, Result, invalid, require};
-use crate::designs::{self, Design};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::json;
+
+use crate::base::{Error, Result, invalid, require};
+use crate::designs::{Design, source_file};
 use crate::formats::manifest::MANIFEST;
 use crate::host::Host;
 use crate::targets::Folder;
 
 /// Opens a folder of the design `name`, and warns at once of the files that have changed.
-pub fn open(host: &dyn Host, path: &Path, name: &str, report: &mut Report) -> Result<Folder> {
+pub fn open(host: &dyn Host, path: &Path, name: &str) -> Result<Folder> {
     let folder = Folder::open(host, path)?;
-    target_of(&folder)?;
     let design = &folder.manifest.design;
     require!(design == name, "{} holds {design}, not {name}; verify it as that", path.display());
     for file in &folder.changed {
@@ -22,50 +23,50 @@ pub fn open(host: &dyn Host, path: &Path, name: &str, report: &mut Report) -> Re
             if folder.has(file) { "not as ludogate wrote it" } else { "missing" }
         ));
     }
-    report.set("changed", &folder.changed);
     Ok(folder)
 }
 
-pub(super) fn target_of(folder: &Folder) -> Result<&'static Kind> {
-    let target = TARGETS.iter().find(|target| target.verb == folder.manifest.verb);
-    target
-        .ok_or_else(|| invalid!("{} holds no circuit to verify; name another folder", folder.path.display()))
+/// The complaint about a folder that no target wrote.
+pub fn no_circuit(folder: &Folder) -> Error {
+    invalid!("{} holds no circuit to verify; name another folder", folder.path.display())
 }
 
-/// The same as [`design`], for a folder that is to be written from this one. That would vouch for an edited copy.
-pub fn design_to_carry_over(folder: &Folder, kind: &designs::Kind, given: &Given) -> Result<Box<dyn Design>> {
-    let is_source = |file: &&str| {
-        *file == MANIFEST || given.files.is_empty() && file.starts_with(&designs::source_file(kind.name))
-    };
-    match folder.edited().find(is_source) {
-        Some(file) => Err(invalid!(
+/// Refuses to write another folder from this one if that would vouch for an edited manifest, or for an edited copy
+/// of the user's file. `is_source_given` says whether that copy goes unused.
+pub fn require_unedited_source(folder: &Folder, is_source_given: bool) -> Result<()> {
+    let copy = source_file(&folder.manifest.design);
+    let edited =
+        folder.edited().find(|file| *file == MANIFEST || !is_source_given && file.starts_with(&copy));
+    edited.map_or(Ok(()), |file| {
+        Err(invalid!(
             "{} has been edited, so it no longer says what the board was made from; undo that, or write a new folder from your own file",
             folder.path.join(file).display()
-        )),
-        None => design(folder, kind, given),
-    }
+        ))
+    })
 }
 
-/// The design that the folder was made from. Options that are given must agree with it, but a file that
+/// The design that the folder was made from. The options that are `given` must agree with it, but a file that
 /// is given takes the place of the copy in the folder.
-pub fn design(folder: &Folder, kind: &designs::Kind, given: &Given) -> Result<Box<dyn Design>> {
-    let values =
-        folder.manifest.options.as_object().cloned().ok_or_else(|| folder.damaged("it has no options"))?;
-    for (key, value) in &given.values {
+pub fn design<D: Design + Serialize + DeserializeOwned>(folder: &Folder, mut given: D) -> Result<D> {
+    let options = &folder.manifest.options;
+    for (key, value) in json!(given).as_object().into_iter().flatten() {
         require!(
-            values.get(key) == Some(value),
+            value.is_null() || options[key] == *value,
             "{} was not made with that --{}; leave it out, since --from reads the manifest",
             folder.path.display(),
             key.replace('_', "-")
         );
     }
-    let name = designs::source_file(kind.name);
-    let copy = folder.path.join(&name);
-    require!(
-        kind.file.is_none() || !given.files.is_empty() || folder.has(&name),
-        "{} is missing, so there is nothing to check against; name your FILE after the verb",
-        copy.display()
-    );
-    let files = if given.files.is_empty() { vec![copy] } else { given.files.clone() };
-    (kind.open)(&Given { values, files }).map_err(|cause| folder.damaged(cause))
+    let mut design = D::deserialize(options).map_err(|cause| folder.damaged(cause))?;
+    if let Some((files, named)) = design.files().zip(given.files()) {
+        let copy = source_file(&folder.manifest.design);
+        let path = folder.path.join(&copy);
+        require!(
+            !named.is_empty() || folder.has(&copy),
+            "{} is missing, so there is nothing to check against; name your FILE after the verb",
+            path.display()
+        );
+        *files = if named.is_empty() { vec![path] } else { named.clone() };
+    }
+    Ok(design)
 }

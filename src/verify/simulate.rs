@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use derive_more::Display;
+use serde::Serialize;
+
 use super::monitor::{Frame, Hookup, Monitor, Viewer};
 use super::terminal::{Session, Terminal};
 use super::{Checker, Coverage};
@@ -64,13 +67,17 @@ pub fn simulate(device: &mut dyn Device, task: &Task, budget: usize) -> Simulate
             let watched = viewer.watch(&mut monitor);
             let Monitor { mut findings, frames, cycles, chosen, last, .. } = monitor;
             if watched.is_ok() {
-                findings
-                    .say(format!("All {frames} frames have the timing of 640 x 480 at 60 Hz."))
-                    .set("frames", frames);
+                findings.append(Report::of(&Frames { frames }));
             }
             let frame = chosen.filter(|_| watched.is_ok()).or(last);
             let coverage = watched.map(|()| Coverage::Sampled);
             Simulated { coverage, vectors: cycles, findings, trail: Vectors::new(1), shown: 0, frame }
         }
     }
+}
+
+#[derive(Serialize, Display)]
+#[display("All {frames} frames have the timing of 640 x 480 at 60 Hz.")]
+struct Frames {
+    frames: usize,
 }

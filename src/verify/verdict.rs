@@ -1,9 +1,14 @@
 //! How a check has ended.
 
+use std::fmt;
+
+use serde::Serialize;
+use serde_with::skip_serializing_none;
+
 use super::monitor::Frame;
-use super::trace::Trace;
+use super::trace::{Cycle, Trace};
 use crate::base::text::grouped;
-use crate::base::{Error, Outcome, Report, Result};
+use crate::base::{Conclusion, Error, Outcome, Report, Result};
 
 #[derive(Debug)]
 pub enum Verdict {
@@ -86,25 +91,44 @@ impl Judgement {
             Verdict::Failed(fault) => format!("FAILED. {fault}"),
         }
     }
+}
 
-    pub fn into_report(self) -> Report {
-        let summary = self.summary();
-        let outcome = self.verdict.outcome();
-        let mut report = self.findings;
-        report.say(summary).conclude(outcome);
-        if let Some(trace) = &self.trace {
-            report.say(trace.to_string()).set("trace", trace.cycles());
-        }
-        let unchecked = match &self.verdict {
-            Verdict::Undecided(open) => vec![open],
-            _ => Vec::new(),
+impl fmt::Display for Judgement {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(out, "{}{}", self.findings, self.summary())?;
+        self.trace.iter().try_for_each(|trace| writeln!(out, "{trace}"))
+    }
+}
+
+/// A judgement as scripts read it.
+#[skip_serializing_none]
+#[derive(Serialize)]
+struct Fields<'a> {
+    #[serde(flatten)]
+    findings: &'a Report,
+    #[serde(flatten)]
+    conclusion: Conclusion,
+    vectors: u64,
+    proved: bool,
+    exhaustive: bool,
+    /// What is still open.
+    unchecked: Vec<&'a String>,
+    failure: Option<&'a String>,
+    trace: Option<&'a [Cycle]>,
+}
+
+impl Serialize for Judgement {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        let fields = Fields {
+            findings: &self.findings,
+            conclusion: self.verdict.outcome().into(),
+            vectors: self.vectors,
+            proved: matches!(self.verdict, Verdict::Proved),
+            exhaustive: self.is_exhaustive && self.verdict.outcome() == Outcome::Passed,
+            unchecked: if let Verdict::Undecided(open) = &self.verdict { vec![open] } else { Vec::new() },
+            failure: if let Verdict::Failed(fault) = &self.verdict { Some(fault) } else { None },
+            trace: self.trace.as_ref().map(Trace::cycles),
         };
-        report.set("vectors", self.vectors).set("unchecked", unchecked);
-        report.set("proved", matches!(self.verdict, Verdict::Proved));
-        report.set("exhaustive", self.is_exhaustive && outcome == Outcome::Passed);
-        if let Verdict::Failed(fault) = self.verdict {
-            report.set("failure", fault.to_string());
-        }
-        report
+        fields.serialize(serializer)
     }
 }

@@ -8,36 +8,23 @@ mod survey;
 #[cfg(test)]
 mod tests;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 pub use levels::Timing;
 
 use super::{Design, load, named_file};
-use crate::base::settings::{Setting, Settings};
-use crate::base::{Result, require};
+use crate::base::{Result, Silent, require};
 use crate::formats::generators;
 use crate::host::Host;
 use crate::shells::Shell;
 use crate::solvers::semigroup::{Automaton, Cascade, Limits, Skeleton};
 use crate::targets::{Advice, Fabric, Needs, Origin, Ports, Sources, Unit};
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    strum::VariantArray,
-    strum::IntoStaticStr,
-    strum::EnumMessage,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
 pub enum Form {
     /// One table and one register
     #[default]
@@ -46,45 +33,41 @@ pub enum Form {
     Cascade,
 }
 
+const NAME: &str = "automaton";
+
 /// How any automaton is built.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct Shape {
-    #[serde(default)]
-    pub form: Form,
+    /// The shape of the circuit [default: flat]
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub form: Option<Form>,
+    #[cfg_attr(feature = "cli", command(flatten))]
     #[serde(flatten)]
     pub limits: Limits,
 }
 
-/// The user's file of generators.
-#[derive(Clone, Default, Deserialize)]
-pub struct Generators {
-    #[serde(skip)]
-    pub file: Option<PathBuf>,
-}
-
-#[derive(Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct Options {
-    #[serde(flatten)]
-    generators: Generators,
+    /// The generators: a JSON array such as `[[1,2,0],[0,0,2]]`, or GAP's Transformation terms
+    #[cfg_attr(feature = "cli", arg(value_name = "FILE", num_args = 1, action = clap::ArgAction::Set))]
+    #[serde(skip)]
+    files: Vec<PathBuf>,
+    #[cfg_attr(feature = "cli", command(flatten))]
     #[serde(flatten)]
     shape: Shape,
 }
 
-impl Settings for Shape {
-    fn settings() -> Vec<Setting> {
-        [
-            vec![Setting::choice::<Form>("form", "FORM", "The shape of the circuit [default: flat]")],
-            Limits::settings(),
-        ]
-        .concat()
-    }
-}
-
 impl Shape {
+    pub fn filled(self) -> Self {
+        Self { form: Some(self.form.unwrap_or_default()), limits: self.limits.budget(&Silent).limits }
+    }
+
     /// Refuses a form that the fabric cannot hold, before any work is done.
     pub fn admit(self, needs: Needs) -> Result<()> {
         require!(
-            self.form == Form::Flat || needs.fabric != Fabric::Roms,
+            self.form != Some(Form::Cascade) || needs.fabric != Fabric::Roms,
             "a cascade is many small tables, not one ROM; use --form flat, or build, fpga or --style gates"
         );
         Ok(())
@@ -114,7 +97,7 @@ impl Shape {
     ) -> Result<Unit> {
         let budget = self.limits.budget(host);
         budget.rows(automaton.states() * automaton.events())?;
-        let unit = match (needs.ports, self.form) {
+        let unit = match (needs.ports, self.form.unwrap_or_default()) {
             (Ports::Address, _) => Unit::new(name, flat::table(name, automaton)?, spec::table(automaton)),
             (_, Form::Flat) => Unit::new(name, flat::machine(name, automaton)?, spec::machine(automaton)),
             (_, Form::Cascade) => {
@@ -127,7 +110,7 @@ impl Shape {
                 Unit::new(name, circuit.value, spec)
             }
         };
-        let smaller = Some(if self.form == Form::Cascade { "--form flat is smaller" } else { fewer });
+        let smaller = Some(if self.form == Some(Form::Cascade) { "--form flat is smaller" } else { fewer });
         Ok(Unit {
             shell: Shell::Stepped("valid_i".into()),
             advice: Advice { smaller, ..Advice::default() },
@@ -136,48 +119,28 @@ impl Shape {
     }
 }
 
-impl Settings for Generators {
-    const FILE: Option<&str> =
-        Some("The generators: a JSON array such as `[[1,2,0],[0,0,2]]`, or GAP's Transformation terms");
-
-    fn settings() -> Vec<Setting> {
-        Vec::new()
-    }
-
-    fn take_file(&mut self, path: PathBuf) {
-        self.file = Some(path);
-    }
-}
-
-impl Generators {
-    pub fn load(&self, host: &dyn Host, limits: Limits) -> Result<(Automaton, Sources)> {
-        let path = named_file(self.file.as_deref(), "generators")?;
-        load(host, "automaton", path, |text, warnings| generators::read(text, &limits.budget(host), warnings))
-    }
-}
-
-impl Settings for Options {
-    const FILE: Option<&str> = Generators::FILE;
-
-    fn settings() -> Vec<Setting> {
-        Shape::settings()
-    }
-
-    fn take_file(&mut self, path: PathBuf) {
-        self.generators.take_file(path);
-    }
+pub fn read_generators(host: &dyn Host, path: &Path, limits: Limits) -> Result<(Automaton, Sources)> {
+    load(host, NAME, path, |text, warnings| generators::read(text, &limits.budget(host), warnings))
 }
 
 impl Design for Options {
     fn name(&self) -> &str {
-        "automaton"
+        NAME
+    }
+
+    fn files(&mut self) -> Option<&mut Vec<PathBuf>> {
+        Some(&mut self.files)
     }
 
     fn unit(&self, host: &dyn Host, needs: Needs) -> Result<Unit> {
         self.shape.admit(needs)?;
-        let (automaton, sources) = self.generators.load(host, self.shape.limits)?;
+        let (automaton, sources) =
+            read_generators(host, named_file(&self.files, "generators")?, self.shape.limits)?;
         let unit = self.shape.unit(host, self.name(), &automaton, needs, "use fewer states or events")?;
 
-        Ok(Unit { origin: Origin { has_users_names: true, ..Origin::new(&self.shape, sources) }, ..unit })
+        Ok(Unit {
+            origin: Origin { has_users_names: true, ..Origin::new(&self.shape.filled(), sources) },
+            ..unit
+        })
     }
 }

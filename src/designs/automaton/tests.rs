@@ -10,7 +10,7 @@ use crate::verify::{QUICK, require_right};
 const BUDGET: usize = 16 * QUICK;
 
 fn unit(lists: &[Vec<usize>], form: Form, needs: Needs) -> Unit {
-    let shape = Shape { form, limits: Limits::default() };
+    let shape = Shape { form: Some(form), limits: Limits::default() };
     shape
         .unit(&InMemory::default(), "a", &Automaton::new(lists, &Budget::default()).unwrap(), needs, "")
         .unwrap()
@@ -25,7 +25,7 @@ proptest! {
             let unit = unit(&lists, form, needs);
             require_right(&unit.spec, &Graph::of(&unit.circuit), BUDGET).unwrap();
         }
-        let shape = Shape { form: Form::Cascade, limits: Limits::default() };
+        let shape = Shape { form: Some(Form::Cascade), limits: Limits::default() };
         let automaton = Automaton::new(&lists, &Budget::default()).unwrap();
         let unit = shape.timed_unit(&InMemory::default(), "a", &automaton, Needs::NONE, Timing::Pipelined, "").unwrap();
         require_right(&unit.spec, &Graph::of(&unit.circuit), BUDGET).unwrap();
@@ -34,7 +34,7 @@ proptest! {
 
 #[test]
 fn a_pipelined_cascade_waits_for_the_registers_in_its_deep_tables() {
-    let shape = Shape { form: Form::Cascade, limits: Limits::default() };
+    let shape = Shape { form: Some(Form::Cascade), limits: Limits::default() };
     let all_maps = [vec![1, 2, 3, 4, 5, 0], vec![1, 0, 2, 3, 4, 5], vec![0, 0, 2, 3, 4, 5]];
     let automaton = Automaton::new(&all_maps, &Budget::default()).unwrap();
     let unit =

@@ -10,7 +10,6 @@ mod video;
 use serde::{Deserialize, Serialize};
 
 use super::Design;
-use crate::base::settings::{Setting, Settings};
 use crate::base::{Result, require, within};
 use crate::host::Host;
 use crate::shells::Shell;
@@ -25,19 +24,34 @@ const DEEPEST: usize = 1024;
 const MOST_CELLS: usize = 65_536;
 
 /// Which rule runs.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct RuleOptions {
+    /// Wolfram's elementary rule, 0 to 255 [default: 110]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NUMBER"))]
     rule: Option<u8>,
+    /// Larsson's automaton; 0,0 is rule 60, and 1,0 is rule 124, the mirror image of rule 110
+    #[cfg_attr(feature = "cli", arg(long, value_name = "γ,Γ"))]
     larsson: Option<Larsson>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct Options {
+    #[cfg_attr(feature = "cli", command(flatten))]
     #[serde(flatten)]
     rule: RuleOptions,
+    /// Cells in the row, up to 16,384 [default: 64; in a ROM, on a board or on pins, 8; on a monitor, as many as fit]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     width: Option<usize>,
+    /// Beyond the ends of the row [default: wrap]
+    #[cfg_attr(feature = "cli", arg(long))]
     edge: Option<Edge>,
+    /// Generations in one step [default: 1]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     depth: Option<usize>,
+    /// The first row on a monitor: BITS, L|C|R, or names such as F [default: one live cell]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "BITS"))]
     #[serde(skip_serializing_if = "Option::is_none")]
     init: Option<String>,
 }
@@ -50,17 +64,6 @@ pub struct Array {
     edge: Edge,
     /// Generations in one step.
     depth: usize,
-}
-
-impl Settings for RuleOptions {
-    fn settings() -> Vec<Setting> {
-        let larsson =
-            "Larsson's automaton; 0,0 is rule 60, and 1,0 is rule 124, the mirror image of rule 110";
-        vec![
-            Setting::of::<u8>("rule", "NUMBER", "Wolfram's elementary rule, 0 to 255 [default: 110]"),
-            Setting::of::<Larsson>("larsson", "γ,Γ", larsson),
-        ]
-    }
 }
 
 impl RuleOptions {
@@ -88,26 +91,6 @@ impl From<Rule> for RuleOptions {
 pub fn note_mirror(host: &dyn Host, rule: Rule) {
     if matches!(rule, Rule::Larsson(_)) && rule.is_mirrored() {
         host.note("Larsson's (1,0) is Wolfram's rule 124, the mirror image of rule 110; named patterns are reversed to suit");
-    }
-}
-
-impl Settings for Options {
-    fn settings() -> Vec<Setting> {
-        let own = [
-            Setting::of::<usize>(
-                "width",
-                "N",
-                "Cells in the row, up to 16,384 [default: 64; in a ROM, on a board or on pins, 8; on a monitor, as many as fit]",
-            ),
-            Setting::choice::<Edge>("edge", "EDGE", "Beyond the ends of the row [default: wrap]"),
-            Setting::of::<usize>("depth", "N", "Generations in one step [default: 1]"),
-            Setting::of::<String>(
-                "init",
-                "BITS",
-                "The first row on a monitor: BITS, L|C|R, or names such as F [default: one live cell]",
-            ),
-        ];
-        RuleOptions::settings().into_iter().chain(own).collect()
     }
 }
 

@@ -24,7 +24,6 @@ use serde::{Deserialize, Serialize};
 pub use machine::Machine;
 
 use super::{Design, Form, load, source_file};
-use crate::base::settings::{Setting, Settings};
 use crate::base::{Edition, Error, Progress, Result, invalid, require};
 use crate::designs::game::spec::Cover;
 use crate::formats::rules::{self, BUILT_IN, RulesFile};
@@ -39,33 +38,30 @@ const NAME: &str = "game";
 const PRESET: Preset = Preset { name: NAME, to_port: "to_o", rom: RomLayout::Code, core_is_bare: false };
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct Options {
+    /// The rules: a TOML file, or one of connect4, hex, hexapawn, misere, pong-hau-ki, tapatan and tictactoe
+    #[cfg_attr(feature = "cli", arg(value_name = "FILE", num_args = 1, action = clap::ArgAction::Set))]
     #[serde(skip)]
-    file: Option<PathBuf>,
+    files: Vec<PathBuf>,
+    /// How it is written [default: rom; for FPGAs and gates, logic]
+    #[cfg_attr(feature = "cli", arg(long))]
     form: Option<Form>,
-    cover: Cover,
-    pub ties: Ties,
-    #[serde(default)]
-    edition: Edition,
+    /// The boards that are answered [default: all]
+    #[cfg_attr(feature = "cli", arg(long))]
+    cover: Option<Cover>,
+    /// Which of equally good moves is played [default: chance]
+    #[cfg_attr(feature = "cli", arg(long))]
+    ties: Option<Ties>,
+    /// Only a manifest gives this.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    edition: Option<Edition>,
 }
 
 /// How the machine chooses among moves that are equally good against perfect play.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    strum::VariantArray,
-    strum::IntoStaticStr,
-    strum::EnumMessage,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
 pub enum Ties {
     /// The best chance of winning against random play
     #[default]
@@ -142,46 +138,29 @@ impl Rulebook {
     }
 }
 
-impl Settings for Options {
-    const FILE: Option<&str> = Some(
-        "The rules: a TOML file, or one of connect4, hex, hexapawn, misere, pong-hau-ki, tapatan and tictactoe",
-    );
-
-    fn settings() -> Vec<Setting> {
-        vec![
-            Form::setting(),
-            cover_setting(),
-            Setting::choice::<Ties>(
-                "ties",
-                "TIES",
-                "Which of equally good moves is played [default: chance]",
-            ),
-        ]
-    }
-
-    fn take_file(&mut self, path: PathBuf) {
-        self.file = Some(path);
-    }
-}
-
-pub fn cover_setting() -> Setting {
-    Setting::choice::<Cover>("cover", "COVER", "The boards that are answered [default: all]")
-}
-
 impl Options {
     pub fn rulebook(&self, host: &dyn Host) -> Result<Rulebook> {
-        let path = self.file.as_deref();
-        Rulebook::find(
-            host,
-            path.ok_or_else(|| invalid!("name a FILE of rules after the verb, or a game such as hexapawn"))?,
-            self.edition,
-        )
+        let path = self
+            .files
+            .first()
+            .ok_or_else(|| invalid!("name a FILE of rules after the verb, or a game such as hexapawn"))?;
+        Rulebook::find(host, path, self.edition.unwrap_or_default())
+    }
+
+    pub fn policy(&self) -> Policy {
+        self.ties.unwrap_or_default().policy()
     }
 
     /// In the form that was asked for, or else as a ROM.
     pub fn machine(&self, host: &dyn Host, rulebook: &Rulebook) -> Result<Machine> {
-        let solution = rulebook.solution(self.ties.policy(), host)?;
-        Machine::new(PRESET, rulebook, solution, self.form.unwrap_or(Form::Rom), self.cover)
+        let solution = rulebook.solution(self.policy(), host)?;
+        Machine::new(
+            PRESET,
+            rulebook,
+            solution,
+            self.form.unwrap_or(Form::Rom),
+            self.cover.unwrap_or_default(),
+        )
     }
 
     fn unit_of(&self, host: &dyn Host, rulebook: &Rulebook, needs: Needs) -> Result<Unit> {
@@ -192,7 +171,14 @@ impl Options {
         }
         let form = Form::choose(self.form, needs, host);
         let machine = Machine { form: form.on(needs.fabric), ..self.machine(host, rulebook)? };
-        let origin = Origin::new(&Self { form: Some(form), ..self.clone() }, rulebook.sources.clone());
+        let filled = Self {
+            files: Vec::new(),
+            form: Some(form),
+            cover: Some(machine.cover),
+            ties: Some(self.ties.unwrap_or_default()),
+            edition: Some(self.edition.unwrap_or_default()),
+        };
+        let origin = Origin::new(&filled, rulebook.sources.clone());
         Ok(Unit { origin, ..machine.unit(needs)? })
     }
 }
@@ -200,6 +186,10 @@ impl Options {
 impl Design for Options {
     fn name(&self) -> &str {
         NAME
+    }
+
+    fn files(&mut self) -> Option<&mut Vec<PathBuf>> {
+        Some(&mut self.files)
     }
 
     fn unit(&self, host: &dyn Host, needs: Needs) -> Result<Unit> {

@@ -3,11 +3,13 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use derive_more::Display;
 use itertools::Itertools;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Machine, logic};
-use crate::base::{Result, require};
+use crate::base::{Report, Result, require};
 use crate::designs::game::spec::Strategy;
 use crate::designs::game::spec::coding::Switch;
 use crate::logic::Circuit;
@@ -167,6 +169,12 @@ struct Player {
     screens: Screens,
 }
 
+#[derive(Serialize, Display)]
+#[display("Played {games} whole games over the UART, bad keys included.")]
+struct Played {
+    games: usize,
+}
+
 fn expect_greeting(screen: &str) -> Result<()> {
     expect(screen.ends_with(&GREETING[1..]), "to be asked who starts", screen)
 }
@@ -186,10 +194,7 @@ impl Session for Player {
             openings.extend((starter == Side::Machine).then_some(opening));
         }
         self.expect_variety(terminal, openings)?;
-        terminal
-            .findings
-            .say(format!("Played {GAMES} whole games over the UART, bad keys included."))
-            .set("games", GAMES);
+        terminal.findings.append(Report::of(&Played { games: GAMES }));
         Ok(Coverage::Sampled)
     }
 }

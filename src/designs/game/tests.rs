@@ -209,7 +209,7 @@ fn a_strategy_that_keeps_a_won_position_but_circles_fails() {
 
 #[test]
 fn a_half_made_move_may_keep_its_lamps_but_light_no_others() {
-    let options = Options { cover: Cover::Reachable, ..Options::default() };
+    let options = Options { cover: Some(Cover::Reachable), ..Options::default() };
     let machine = options.machine(&InMemory::default(), &Rulebook::built_in("hexapawn").unwrap()).unwrap();
     let (unit, strategy) = (machine.unit(Needs::NONE).unwrap(), machine.strategy(machine.coding.face));
     assert!(matches!(strategy.coding.face, Face::Lamps(_)));

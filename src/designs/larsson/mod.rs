@@ -10,7 +10,6 @@ use serde::{Deserialize, Serialize};
 
 use super::Design;
 use super::cellular::note_mirror;
-use crate::base::settings::{Setting, Settings};
 use crate::base::{Result, within};
 use crate::host::Host;
 use crate::solvers::cellular::{Larsson, Line, Rule, patterns};
@@ -24,17 +23,28 @@ pub type Takeaway = Options<false>;
 pub type Triangle = Options<true>;
 
 /// Which game of the family it is.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct GameOptions {
+    /// The game's parameters; 0,0 emulates rule 60, and 1,0 the mirror image of rule 110 [default: 0,0; for trace and locate, 1,0]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "γ,Γ"))]
     pub larsson: Option<Larsson>,
+    /// The colouring, in which 1 is black, or a glider's name [default: 0||1; for trace and locate, F; in a circuit, an input]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "L|C|R"))]
     pub init: Option<String>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct Options<const TRIANGLE: bool> {
+    #[cfg_attr(feature = "cli", command(flatten))]
     #[serde(flatten)]
     game: GameOptions,
+    /// The most tokens, or the largest x; up to 127 [default: 10; on pins, 7]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     max_x: Option<usize>,
+    /// The most matches, or the largest y and h; up to 31 [default: 7]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     max_y: Option<usize>,
 }
 
@@ -46,14 +56,6 @@ struct Player {
     line: Option<Line>,
     most_x: usize,
     most_y: usize,
-}
-
-impl Settings for GameOptions {
-    fn settings() -> Vec<Setting> {
-        let larsson = "The game's parameters; 0,0 emulates rule 60, and 1,0 the mirror image of rule 110 [default: 0,0; for trace and locate, 1,0]";
-        let init = "The colouring, in which 1 is black, or a glider's name [default: 0||1; for trace and locate, F; in a circuit, an input]";
-        vec![Setting::of::<Larsson>("larsson", "γ,Γ", larsson), Setting::of::<String>("init", "L|C|R", init)]
-    }
 }
 
 impl GameOptions {
@@ -74,24 +76,6 @@ impl GameOptions {
 
 impl<const TRIANGLE: bool> Options<TRIANGLE> {
     const KIND: Kind = if TRIANGLE { Kind::Triangle } else { Kind::Takeaway };
-}
-
-impl<const TRIANGLE: bool> Settings for Options<TRIANGLE> {
-    fn settings() -> Vec<Setting> {
-        let own = [
-            Setting::of::<usize>(
-                "max-x",
-                "N",
-                "The most tokens, or the largest x; up to 127 [default: 10; on pins, 7]",
-            ),
-            Setting::of::<usize>(
-                "max-y",
-                "N",
-                "The most matches, or the largest y and h; up to 31 [default: 7]",
-            ),
-        ];
-        GameOptions::settings().into_iter().chain(own).collect()
-    }
 }
 
 impl<const TRIANGLE: bool> Design for Options<TRIANGLE> {

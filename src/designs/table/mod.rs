@@ -12,7 +12,6 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Design, Form, load, named_file};
-use crate::base::settings::{Setting, Settings};
 use crate::base::text::{excerpt, readable};
 use crate::base::{Edition, Report, Result, invalid};
 use crate::formats::table::{self, Choices, NamedTable, Unlisted, rom_lines};
@@ -24,36 +23,25 @@ use crate::targets::{Advice, Needs, Origin, Ports, Unit};
 /// Sums of products with more gates than this are too long to read.
 const MOST_READABLE_GATES: usize = 32;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct Options {
+    /// The truth table: CSV with a header row, or an Espresso PLA, Logisim or .truth file
+    #[cfg_attr(feature = "cli", arg(value_name = "FILE", num_args = 1, action = clap::ArgAction::Set))]
     #[serde(skip)]
-    file: Option<PathBuf>,
+    files: Vec<PathBuf>,
+    /// In a CSV file, how many columns are inputs [default: those before an empty or | column]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     inputs: Option<usize>,
+    /// How it is written [default: rom; for FPGAs and gates, logic]
+    #[cfg_attr(feature = "cli", arg(long))]
     form: Option<Form>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    /// The outputs at addresses that no row lists [default: off where cells name lines; else it must be said]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "WHAT"))]
     unlisted: Option<Unlisted>,
-    #[serde(default)]
-    edition: Edition,
-}
-
-impl Settings for Options {
-    const FILE: Option<&str> =
-        Some("The truth table: CSV with a header row, or an Espresso PLA, Logisim or .truth file");
-
-    fn settings() -> Vec<Setting> {
-        let inputs =
-            "In a CSV file, how many columns are inputs [default: those before an empty or | column]";
-        let unlisted = "The outputs at addresses that no row lists [default: off where cells name lines; else it must be said]";
-        vec![
-            Setting::of::<usize>("inputs", "N", inputs),
-            Form::setting(),
-            Setting::choice::<Unlisted>("unlisted", "WHAT", unlisted),
-        ]
-    }
-
-    fn take_file(&mut self, path: PathBuf) {
-        self.file = Some(path);
-    }
+    /// Only a manifest gives this.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    edition: Option<Edition>,
 }
 
 impl Design for Options {
@@ -61,13 +49,18 @@ impl Design for Options {
         "table"
     }
 
+    fn files(&mut self) -> Option<&mut Vec<PathBuf>> {
+        Some(&mut self.files)
+    }
+
     fn unit(&self, host: &dyn Host, needs: Needs) -> Result<Unit> {
-        let path = named_file(self.file.as_deref(), "the table")?;
-        let choices = Choices { inputs: self.inputs, unlisted: self.unlisted, edition: self.edition };
+        let path = named_file(&self.files, "the table")?;
+        let edition = self.edition.unwrap_or_default();
+        let choices = Choices { inputs: self.inputs, unlisted: self.unlisted, edition };
         let (content, sources) =
             load(host, self.name(), path, |text, warnings| table::read(text, choices, warnings))?;
         let mut named = content.named;
-        if self.edition == Edition::Present {
+        if edition == Edition::Present {
             require_distinct(&named).map_err(|error| error.at(path.display()))?;
             named = rom_lines::landed(named, needs.ports == Ports::Address);
         }
@@ -80,7 +73,8 @@ impl Design for Options {
         let form = Form::choose(self.form, needs, host);
         // `table` is a Verilog keyword.
         let mut unit = unit(self.name(), "truth_table", named, form.on(needs.fabric))?;
-        let filled = Self { form: Some(form), unlisted: content.unlisted_as, ..self.clone() };
+        let filled =
+            Self { form: Some(form), unlisted: content.unlisted_as, edition: Some(edition), ..self.clone() };
         let facts = Report::of_data(&Facts { unlisted: content.unlisted, idle });
         unit.origin = Origin { facts, has_users_names: true, ..Origin::new(&filled, sources) };
         unit.advice.smaller = Some("try the other --form, or split the table");

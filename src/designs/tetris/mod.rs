@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use super::Design;
 use super::automaton::{Shape, Timing};
 use crate::base::Result;
-use crate::base::settings::{Setting, Settings};
 use crate::host::Host;
 use crate::shells::Shell;
 use crate::solvers::semigroup::Budget;
@@ -16,79 +15,52 @@ use crate::solvers::tetris::{Piece, StateSpace, Tetris, Variant};
 use crate::targets::{Needs, Origin, Ports, Sources, Unit};
 
 /// Which game it is.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct GameOptions {
-    size: String,
-    variant: Variant,
-    pieces: Vec<Piece>,
+    /// Columns and rows [default: 3x3; for compute, 3x4]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "WxK"))]
+    size: Option<String>,
+    /// What a loss leads to [default: standard; for compute, periodic]
+    #[cfg_attr(feature = "cli", arg(long))]
+    variant: Option<Variant>,
+    /// The pieces, in the order of their events [default: V,SW,SE,NW,NE]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "LIST", value_delimiter = ','))]
+    pieces: Option<Vec<Piece>>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct Options {
+    #[cfg_attr(feature = "cli", command(flatten))]
     #[serde(flatten)]
     game: GameOptions,
+    #[cfg_attr(feature = "cli", command(flatten))]
     #[serde(flatten)]
     shape: Shape,
 }
 
-impl Default for GameOptions {
-    fn default() -> Self {
-        Self { size: "3x3".into(), variant: Variant::default(), pieces: Piece::DEFAULT.into() }
-    }
-}
-
-impl Settings for GameOptions {
-    fn settings() -> Vec<Setting> {
-        vec![
-            Setting::of::<String>("size", "WxK", "Columns and rows [default: 3x3]"),
-            Setting::choice::<Variant>("variant", "VARIANT", "What a loss leads to [default: standard]"),
-            Setting::choice::<Piece>(
-                "pieces",
-                "LIST",
-                "The pieces, in the order of their events [default: V,SW,SE,NW,NE]",
-            )
-            .list(),
-        ]
-    }
-}
-
-/// The same options, with the smallest game that holds S5 as their default.
-#[derive(Clone, Deserialize)]
-pub struct UniversalGame {
-    size: Option<String>,
-    variant: Option<Variant>,
-    pieces: Option<Vec<Piece>>,
-}
-
-impl Settings for UniversalGame {
-    fn settings() -> Vec<Setting> {
-        let mut settings = GameOptions::settings();
-        settings[0].help = "Columns and rows [default: 3x4]";
-        settings[1].help = "What a loss leads to [default: periodic]";
-        settings
-    }
-}
-
-impl From<UniversalGame> for GameOptions {
-    fn from(UniversalGame { size, variant, pieces }: UniversalGame) -> Self {
+impl GameOptions {
+    /// With the smallest game that holds S5 as the default.
+    pub fn or_universal(self) -> Self {
         Self {
-            size: size.unwrap_or_else(|| "3x4".into()),
-            variant: variant.unwrap_or(Variant::Periodic),
-            pieces: pieces.unwrap_or_else(|| Piece::DEFAULT.into()),
+            size: self.size.or_else(|| Some("3x4".into())),
+            variant: self.variant.or(Some(Variant::Periodic)),
+            ..self
         }
     }
-}
 
-impl GameOptions {
-    pub fn explore(&self, budget: &Budget) -> Result<StateSpace> {
-        Tetris::new(&self.size, self.variant, &self.pieces)?.explore(budget)
+    fn choose(&self) -> (&str, Variant, &[Piece]) {
+        (
+            self.size.as_deref().unwrap_or("3x3"),
+            self.variant.unwrap_or_default(),
+            self.pieces.as_deref().unwrap_or(&Piece::DEFAULT),
+        )
     }
-}
 
-impl Settings for Options {
-    fn settings() -> Vec<Setting> {
-        [GameOptions::settings(), Shape::settings()].concat()
+    pub fn explore(&self, budget: &Budget) -> Result<StateSpace> {
+        let (size, variant, pieces) = self.choose();
+        Tetris::new(size, variant, pieces)?.explore(budget)
     }
 }
 
@@ -115,10 +87,10 @@ impl Design for Options {
             timing,
             "choose a smaller --size or fewer --pieces",
         )?;
-        Ok(Unit {
-            shell: own_shell.unwrap_or(unit.shell),
-            origin: Origin::new(self, Sources::default()),
-            ..unit
-        })
+        let (size, variant, pieces) = self.game.choose();
+        let game =
+            GameOptions { size: Some(size.into()), variant: Some(variant), pieces: Some(pieces.into()) };
+        let origin = Origin::new(&Self { game, shape: self.shape.filled() }, Sources::default());
+        Ok(Unit { shell: own_shell.unwrap_or(unit.shell), origin, ..unit })
     }
 }

@@ -10,7 +10,6 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::{Design, named_file, source_file};
-use crate::base::settings::{Setting, Settings};
 use crate::base::text::counted;
 use crate::base::{Edition, Report, Result};
 use crate::host::Host;
@@ -25,28 +24,19 @@ use next_state::Start;
 /// The don't-cares are counted for a module with up to this many inputs and state bits.
 const MOST_COUNTED_SOURCES: usize = 22;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct Options {
+    /// The Verilog or SystemVerilog, in one file or several: a module that is clockless or on the rising edge of one clock
+    #[cfg_attr(feature = "cli", arg(value_name = "FILE"))]
     #[serde(skip)]
     files: Vec<PathBuf>,
+    /// The module [default: the one that no other uses]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "MODULE"))]
     top: Option<String>,
-    #[serde(default)]
-    edition: Edition,
-}
-
-impl Settings for Options {
-    const FILE: Option<&str> = Some(
-        "The Verilog or SystemVerilog, in one file or several: a module that is clockless or on the rising edge of one clock",
-    );
-    const TAKES_SEVERAL_FILES: bool = true;
-
-    fn settings() -> Vec<Setting> {
-        vec![Setting::of::<String>("top", "MODULE", "The module [default: the one that no other uses]")]
-    }
-
-    fn take_file(&mut self, path: PathBuf) {
-        self.files.push(path);
-    }
+    /// Only a manifest gives this.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    edition: Option<Edition>,
 }
 
 #[derive(Serialize)]
@@ -63,11 +53,16 @@ impl Design for Options {
         "verilog"
     }
 
+    fn files(&mut self) -> Option<&mut Vec<PathBuf>> {
+        Some(&mut self.files)
+    }
+
     fn unit(&self, host: &dyn Host, needs: Needs) -> Result<Unit> {
-        named_file(self.files.first().map(PathBuf::as_path), "Verilog")?;
+        named_file(&self.files, "Verilog")?;
         let source = Source::read(host, &self.files)?;
         let module = reading::read(&source, self.top.as_deref(), host)?;
-        if matches!(needs.ports, Ports::Panel { .. } | Ports::Pins { .. }) && self.edition == Edition::Present
+        if matches!(needs.ports, Ports::Panel { .. } | Ports::Pins { .. })
+            && self.edition() == Edition::Present
         {
             hazard::require_clean_controls(&module).map_err(|error| error.at(&source.origin))?;
         }
@@ -84,7 +79,7 @@ impl Design for Options {
         let about = format!("The module {top}, as gates. Its don't-cares have been given values.");
         let circuit = Circuit::from_graph(&machine.name, &about, &machine.module.interface, &gates)?;
         let sources = Sources { copies: source.copies(&source_file(self.name())), paths: source.paths };
-        let filled = Self { files: Vec::new(), top: Some(top), ..*self };
+        let filled = Self { files: Vec::new(), top: Some(top), edition: Some(self.edition()) };
         let origin =
             Origin { facts: Report::of_data(&facts), has_users_names: true, ..Origin::new(&filled, sources) };
         let advice = Advice { smaller: Some("use fewer inputs or registers"), ..Advice::default() };
@@ -93,15 +88,19 @@ impl Design for Options {
 }
 
 impl Options {
+    fn edition(&self) -> Edition {
+        self.edition.unwrap_or_default()
+    }
+
     /// Changes a machine's ports as they must be for what they are joined to, and gives the shell for that.
     fn fit(&self, machine: &mut Machine, needs: Needs, facts: &mut Facts, host: &dyn Host) -> Result<Shell> {
         if needs.fabric == Fabric::Roms {
-            machine.order_for_roms(self.edition);
+            machine.order_for_roms(self.edition());
         }
         match needs.ports {
             _ if !machine.module.interface.is_clocked() => {}
             Ports::Address => {
-                facts.start = Some(next_state::open(machine, self.edition == Edition::Present, host))
+                facts.start = Some(next_state::open(machine, self.edition() == Edition::Present, host))
             }
             Ports::Panel { .. } => machine.make_restartable(false, host),
             Ports::Terminal => {
@@ -111,7 +110,7 @@ impl Options {
                 let enable = machine.add_enable();
                 return Console::generic(&machine.name, spec, Some(&enable)).map(Shell::Serial);
             }
-            Ports::Pins { .. } if self.edition == Edition::First => machine.lower_controls(),
+            Ports::Pins { .. } if self.edition() == Edition::First => machine.lower_controls(),
             Ports::Pins { .. } => {
                 machine.module.start_as_after_reset();
                 return Ok(Shell::Stepped(machine.add_enable()));

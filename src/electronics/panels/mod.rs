@@ -9,19 +9,8 @@ use serde::{Deserialize, Serialize};
 pub const ROTARY_POSITIONS: usize = 12;
 
 /// How a board game's pieces come in.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    strum::VariantArray,
-    strum::IntoStaticStr,
-    strum::EnumMessage,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Sensing {
@@ -70,31 +59,22 @@ pub struct Panel {
     /// The ROMs, in the order of their images.
     pub roms: Vec<String>,
     /// How many positions of a rotary wheel are wired, unless there is one for each opening.
-    #[serde(default)]
     pub wheel_positions: Option<usize>,
     /// The opening at each of those positions, unless they simply come in turn.
-    #[serde(default)]
     pub wheel_openings: Option<[u8; ROTARY_POSITIONS]>,
     /// The value at which a spinning counter starts again after its highest.
-    #[serde(default)]
     pub wheel_restart: usize,
     /// It sounds while the machine has won.
-    #[serde(default)]
     pub sounder: Option<String>,
     /// Whether no input may float while the input headers are unplugged.
-    #[serde(default)]
     pub has_pull_downs: bool,
     /// Whether the board must be in its start state when the power has come on.
-    #[serde(default)]
     pub has_power_on_reset: bool,
     /// The references of the parts in each block of the circuit, by its title.
-    #[serde(default)]
     pub blocks: IndexMap<String, Vec<String>>,
     /// Paragraphs for the guide: how this board works and how to feed it.
-    #[serde(default)]
     pub notes: Vec<String>,
     /// For the guide too: the names that the design gives to the signals on some nets, by the names of those.
-    #[serde(default)]
     pub signals: IndexMap<String, String>,
 }
 

@@ -16,28 +16,17 @@ use crate::spec::{Answer, TruthTable};
 const MOST_COVERED: u64 = 1 << 31;
 
 /// What the outputs are at an address that no row lists.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    strum::VariantArray,
-    strum::IntoStaticStr,
-    strum::EnumMessage,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
 pub enum Unlisted {
     /// All 0; and rows that overlap are ORed, as in a list of prime implicants
     #[serde(rename = "0")]
-    #[strum(serialize = "0")]
+    #[cfg_attr(feature = "cli", value(name = "0"))]
     Zeros,
     /// All 1
     #[serde(rename = "1")]
-    #[strum(serialize = "1")]
+    #[cfg_attr(feature = "cli", value(name = "1"))]
     Ones,
     /// Every line inactive: 1 if its name says that it is active low, else 0
     Off,

@@ -2,9 +2,11 @@
 
 use itertools::Itertools;
 use rayon::prelude::*;
+use serde::Serialize;
+use serde_with::skip_serializing_none;
 
 use super::usage;
-use crate::base::{Error, Report, Result, Shortage, invalid};
+use crate::base::{Error, Result, Shortage, invalid};
 use crate::formats::Files;
 use crate::host::programs::{self, Program};
 use crate::host::yosys::FORGET_KEEPING;
@@ -14,7 +16,8 @@ use crate::shells::project::Project;
 use crate::shells::{Board, Family};
 
 /// How a design came out on a board.
-#[derive(Clone, Copy, Debug)]
+#[skip_serializing_none]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub struct Fit {
     pub luts: usize,
     pub flip_flops: usize,
@@ -168,7 +171,6 @@ pub fn run(
     design: &str,
     projects: Vec<Project>,
     board: &Board,
-    report: &mut Report,
 ) -> Result<(Project, Files, Fit)> {
     let flow = Flow::new(host, design, &projects[0].top, board)?;
     let source = format!("{design}.v");
@@ -200,7 +202,7 @@ pub fn run(
         let Some(spare) = project.spare.take() else {
             return Err(Error::from(slow).hint("with --io pins, a spare pin can bring a slower clock"));
         };
-        report.warn(format!(
+        host.warn(format!(
             "{slow}, so give it a slower one on {}, which slows any --rate as much",
             spare.header
         ));

@@ -1,8 +1,8 @@
 //! `fpga`: bitstreams for open FPGA boards, through Yosys and nextpnr.
 
-mod describe;
 mod flow;
 mod read_back;
+mod summary;
 mod upload;
 mod usage;
 
@@ -10,16 +10,16 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::minimize::{effort_setting, in_luts, module_of};
+use super::minimize::{EFFORT_HELP, in_luts, module_of};
 use super::{Fabric, Folder, Level, Made, Needs, Ports, Target, Unit, verilog};
-use crate::base::settings::{Choice, Setting, Settings};
-use crate::base::{Report, Result, require};
+use crate::base::{Remark, Report, Result, require};
 use crate::host::Host;
 use crate::host::programs::OPENFPGALOADER;
 use crate::logic::Graph;
 use crate::shells::video::{Line, Pmod};
 use crate::shells::{Board, Connection, Family, Io};
 use crate::verify::{Dut, QUICK, require_right};
+use summary::Summary;
 use upload::{Memory, upload};
 
 /// In steps per second.
@@ -30,17 +30,29 @@ const BITSTREAM: Level =
     Level { name: "bitstream", about: "The bitstream, unpacked and decompiled (iCE40 only)" };
 const GATE: Level = Level { name: "gate", about: "The synthesized netlist, with the vendor's cell models" };
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
+#[derive(Default)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct Fpga {
-    /// A name or a path.
+    /// A name from `ludogate boards`, or the path of a board file [default: icebreaker]
+    #[cfg_attr(feature = "cli", arg(long))]
     pub board: Option<String>,
+    /// How the circuit meets the world [default: serial]
+    #[cfg_attr(feature = "cli", arg(long))]
     pub io: Option<Io>,
+    /// What makes the VGA signal of --io video [default: tiny]
+    #[cfg_attr(feature = "cli", arg(long))]
     pub pmod: Option<Pmod>,
+    /// A clocked design's steps in a second with --io pins [default: 4]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     pub rate: Option<u32>,
-    pub upload: bool,
-    pub to: Option<Memory>,
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", help = EFFORT_HELP))]
     pub effort: Option<u32>,
+    /// Send the bitstream to the board with openFPGALoader
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub upload: bool,
+    /// Where --upload puts it [default: flash on an iCE40, else ram]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "MEMORY"))]
+    pub to: Option<Memory>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -49,36 +61,6 @@ pub struct Record {
     name: String,
     #[serde(flatten)]
     connection: Connection,
-}
-
-impl Settings for Fpga {
-    fn settings() -> Vec<Setting> {
-        vec![
-            Setting::of::<String>(
-                "board",
-                "BOARD",
-                "A name from `ludogate boards`, or the path of a board file [default: icebreaker]",
-            ),
-            Setting::choice::<Io>("io", "IO", "How the circuit meets the world [default: serial]"),
-            Setting::choice::<Pmod>(
-                "pmod",
-                "PMOD",
-                "What makes the VGA signal of --io video [default: tiny]",
-            ),
-            Setting::of::<u32>(
-                "rate",
-                "N",
-                "A clocked design's steps in a second with --io pins [default: 4]",
-            ),
-            effort_setting(),
-            Setting::flag("upload", "Send the bitstream to the board with openFPGALoader"),
-            Setting::choice::<Memory>(
-                "to",
-                "MEMORY",
-                "Where --upload puts it [default: flash on an iCE40, else ram]",
-            ),
-        ]
-    }
 }
 
 impl Fpga {
@@ -109,12 +91,13 @@ impl Target for Fpga {
     const VERIFY_TAKES: &[&str] = &["board", "io", "pmod", "rate"];
 
     type Record = Record;
+    type Summary = Summary;
 
     fn needs(&self, host: &dyn Host) -> Result<Needs> {
         Ok(Self::needed(&self.record(host)?))
     }
 
-    fn make(&self, host: &dyn Host, unit: &Unit, report: &mut Report) -> Result<Made<Record>> {
+    fn make(&self, host: &dyn Host, unit: &Unit) -> Result<Made<Self>> {
         let record = self.record(host)?;
         let Connection { board, io, .. } = &record.connection;
         if self.upload {
@@ -136,24 +119,30 @@ impl Target for Fpga {
         if projects[0].interface.is_clocked() && unit.circuit.has_kept_luts() {
             projects.push(shell.project(&module_of(unit, &own.to_gates())?)?);
         }
-        let (project, mut files, fit) = flow::run(host, &unit.name, projects, board, report)?;
-        describe::fit(&project, &fit, &record.connection, report);
-        if let Some(throughput) = unit.advice.throughput.filter(|_| *io != Io::Video) {
-            describe::throughput(throughput, &fit, &record.connection, report);
+        let (project, mut files, fit) = flow::run(host, &unit.name, projects, board)?;
+        let summary = Summary::new(
+            project,
+            fit,
+            unit.advice.throughput,
+            &record.connection,
+            shell.usage(&unit.circuit),
+        );
+        if *io != Io::Serial {
+            files.insert(PIN_PAGE.into(), summary.pin_page(&unit.name)?.into());
         }
-        let page =
-            describe::pins(&unit.name, &project, &shell.usage(&unit.circuit), &record.connection, report)?;
-        files.extend((*io != Io::Serial).then(|| (PIN_PAGE.into(), page.into())));
-        let place = format!("fpga-{}-{}", record.name, io.word());
-        Ok(Made::new(files, record, place))
+        let (place, remarks) = (
+            format!("fpga-{}-{io}", record.name),
+            summary.cautions.iter().cloned().map(Remark::Warning).collect(),
+        );
+        Ok(Made { remarks, ..Made::new(files, record, summary, place) })
     }
 
-    fn deliver(&self, host: &dyn Host, unit: &Unit, folder: &Path, report: &mut Report) -> Result<()> {
+    fn deliver(&self, host: &dyn Host, design: &str, folder: &Path) -> Result<Report> {
         if !self.upload {
-            return Ok(());
+            return Ok(Report::default());
         }
         let board = self.record(host)?.connection.board;
-        upload(host, &unit.name, folder, &board, Memory::choose(self.to, &board)?, report)
+        Ok(Report::of(&upload(host, design, folder, &board, Memory::choose(self.to, &board)?)?))
     }
 
     fn agrees(&self, host: &dyn Host, record: &Record) -> Result<bool> {
@@ -173,12 +162,8 @@ impl Target for Fpga {
         Needs { fabric: Fabric::Gates, ports }
     }
 
-    fn levels(&self, host: &dyn Host) -> Result<&'static [Level]> {
-        Ok(Self::recorded_levels(&self.record(host)?))
-    }
-
     /// Only iCE40 bitstreams can be decompiled.
-    fn recorded_levels(record: &Record) -> &'static [Level] {
+    fn levels(record: &Record) -> &'static [Level] {
         if record.connection.board.family == Family::Ice40 { Self::LEVELS } else { &Self::LEVELS[1..] }
     }
 

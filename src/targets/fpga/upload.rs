@@ -2,29 +2,19 @@
 
 use std::path::Path;
 
+use derive_more::Display;
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Report, Result, require};
+use crate::base::{Result, require};
 use crate::formats::Files;
 use crate::host::Host;
 use crate::host::programs::{Job, OPENFPGALOADER};
 use crate::shells::{Board, Family};
 
 /// Where a bitstream is put.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    strum::VariantArray,
-    strum::IntoStaticStr,
-    strum::EnumMessage,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
 pub enum Memory {
     /// It survives power-off
     Flash,
@@ -51,17 +41,23 @@ pub fn upload(
     folder: &Path,
     board: &Board,
     memory: Memory,
-    report: &mut Report,
-) -> Result<()> {
+) -> Result<Uploaded> {
     let bitstream = board.family.bitstream(design);
     let to_flash = (memory == Memory::Flash && board.family != Family::Ice40).then_some("-f");
     let loader = host.find(OPENFPGALOADER)?;
     let job = loader.job(itertools::chain!(["-b", &board.loader], to_flash, [&*bitstream]));
     host.run(&Job { folder: Some(folder), ..job }, &mut Files::new())?.log_of(&loader)?;
-    let fate = match memory {
-        Memory::Flash => "flash, so it survives power-off",
-        Memory::Ram => "RAM, so it is gone at power-off; --to flash would keep it",
-    };
-    report.say(format!("Sent to the {}'s {fate}.", board.title)).set("uploaded", true).set("to", memory);
-    Ok(())
+    Ok(Uploaded { uploaded: true, to: memory, board: board.title.clone() })
+}
+
+#[derive(Serialize, Display)]
+#[display("Sent to the {board}'s {}.", match to {
+    Memory::Flash => "flash, so it survives power-off",
+    Memory::Ram => "RAM, so it is gone at power-off; --to flash would keep it",
+})]
+pub struct Uploaded {
+    uploaded: bool,
+    to: Memory,
+    #[serde(skip)]
+    board: String,
 }

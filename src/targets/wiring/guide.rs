@@ -14,7 +14,7 @@ use crate::electronics::{Board, Chip, Kind, Netlist, Part};
 use crate::formats::{parts_list, render, wire_list};
 use crate::logic::Port;
 use crate::targets::Unit;
-use crate::targets::rom::Burn;
+use crate::targets::burning::Burning;
 
 pub fn page(
     unit: &Unit,
@@ -72,8 +72,9 @@ fn ports(ports: &[Port]) -> Vec<String> {
     lines.collect()
 }
 
-fn burning(unit: &Unit, board: &Board, chip: &Chip) -> Value {
-    let burns = board.panel.roms.iter().zip(Burn::all(&unit.name, chip, &board.images)).collect_vec();
+fn burning(unit: &Unit, board: &Board, chip: &'static Chip) -> Value {
+    let burns =
+        board.panel.roms.iter().zip(Burning::new(&unit.name, chip, &board.images).images).collect_vec();
     json!({"chip": chip.name, "burns": burns, "cautions": chip.cautions(), "read": chip.read_command("dump.bin")})
 }
 

@@ -7,14 +7,14 @@ mod plan;
 mod roms;
 mod trials;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use derive_more::Display;
 use serde::{Deserialize, Serialize};
 
-use super::minimize::effort_setting;
-use super::rom::{chip_setting, same_chip, with_chip_file};
+use super::minimize::EFFORT_HELP;
+use super::rom::{same_chip, with_chip_file};
 use super::{Fabric, Folder, Level, Made, Needs, Ports, Target, Unit};
-use crate::base::settings::{Setting, Settings};
 use crate::base::{Report, Result, invalid};
 use crate::electronics::checks::{self, Analysis};
 use crate::electronics::decoders::Decoder;
@@ -27,23 +27,13 @@ use crate::verify::rom::{differing_format, read_images};
 use crate::verify::{Dut, Fault, Form, Task};
 use agreement::{PARTS_LIST, netlist_file};
 use plan::Plan;
+pub use plan::Summary;
 
 const WIRE_LIST: &str = "wiring.csv";
 
 /// What a board is made of.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    strum::VariantArray,
-    strum::IntoStaticStr,
-    strum::EnumMessage,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
@@ -57,28 +47,39 @@ pub enum Style {
     Gates,
 }
 
-#[derive(Clone, Default, Deserialize)]
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct Wiring {
+    /// What the board is made of [default: classic]
+    #[cfg_attr(feature = "cli", arg(long))]
     pub style: Option<Style>,
+    /// The ROM, as printed on it, or a chip file; `ludogate chips` lists them [default: the smallest EPROM that fits]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PART"))]
     pub chip: Option<String>,
-    pub panel: Option<Sensing>,
-    pub decoder: Option<Decoder>,
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", help = EFFORT_HELP))]
     pub effort: Option<u32>,
-    /// A folder whose wire list and images are taken in place of fresh ones.
+    /// How a board game's pieces come in [default: header; for a PCB, switches]
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub panel: Option<Sensing>,
+    /// What decodes a board game's answer [default: 154]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "CHIP"))]
+    pub decoder: Option<Decoder>,
+    /// Start from the wiring.csv and the images in this folder, which you may have edited
+    #[cfg_attr(feature = "cli", arg(long, value_name = "DIR"))]
     pub from: Option<PathBuf>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Record {
     style: Style,
-    /// Only if one was asked for.
+    /// `None` for a board with no ROM.
     chip: Option<String>,
+    /// Whether the user chose that, so that the default folder is named after it.
+    is_chip_asked: bool,
     /// What the chip file said, if the chip came from one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     chip_file: Option<Chip>,
-    #[serde(default)]
     sensing: Sensing,
-    #[serde(default)]
     decoder: Decoder,
     pub panel: Panel,
 }
@@ -109,31 +110,6 @@ impl Style {
     }
 }
 
-impl Settings for Wiring {
-    fn settings() -> Vec<Setting> {
-        vec![
-            Setting::choice::<Style>("style", "STYLE", "What the board is made of [default: classic]"),
-            chip_setting(),
-            effort_setting(),
-            Setting::choice::<Sensing>(
-                "panel",
-                "PANEL",
-                "How a board game's pieces come in [default: header; for a PCB, switches]",
-            ),
-            Setting::choice::<Decoder>(
-                "decoder",
-                "CHIP",
-                "What decodes a board game's answer [default: 154]",
-            ),
-            Setting::of::<PathBuf>(
-                "from",
-                "DIR",
-                "Start from the wiring.csv and the images in this folder, which you may have edited",
-            ),
-        ]
-    }
-}
-
 impl Target for Wiring {
     const VERB: &str = "wiring";
     const ABOUT: &str = "Write a schematic, a wire list, a parts list, a KiCad netlist and a building guide";
@@ -142,6 +118,7 @@ impl Target for Wiring {
     const VERIFY_TAKES: &[&str] = &["style", "chip", "panel", "decoder"];
 
     type Record = Record;
+    type Summary = Summary;
 
     fn needs(&self, host: &dyn Host) -> Result<Needs> {
         match &self.from {
@@ -150,10 +127,15 @@ impl Target for Wiring {
         }
     }
 
-    fn make(&self, host: &dyn Host, unit: &Unit, report: &mut Report) -> Result<Made<Record>> {
-        let plan = self.plan(host, unit, report)?;
-        let files = plan.files(unit, &plan.schematic(), None, report)?;
-        Ok(Made { files, place: plan.place(Self::VERB), edited: plan.edited(), record: plan.record })
+    fn make(&self, host: &dyn Host, unit: &Unit) -> Result<Made<Self>> {
+        let plan = self.plan(host, unit)?;
+        let (files, summary) = plan.files(unit, &plan.schematic(), None)?;
+        let (place, edited, remarks) = (plan.place(Self::VERB), plan.edited(), summary.remarks());
+        Ok(Made { files, record: plan.record, summary, place, remarks, edited })
+    }
+
+    fn starts_from(&self) -> Option<&Path> {
+        self.from.as_deref()
     }
 
     fn agrees(&self, host: &dyn Host, record: &Record) -> Result<bool> {
@@ -168,7 +150,7 @@ impl Target for Wiring {
     }
 
     fn read_back(
-        host: &dyn Host,
+        _host: &dyn Host,
         record: &Record,
         folder: &Folder,
         unit: &Unit,
@@ -185,14 +167,19 @@ impl Target for Wiring {
 }
 
 impl Wiring {
+    pub fn in_style(style: Style, chip: Option<&str>) -> Self {
+        Self { style: Some(style), chip: chip.map(String::from), ..Self::default() }
+    }
+
     /// A fresh board, or the one in the folder that it starts from.
-    pub fn plan(&self, host: &dyn Host, unit: &Unit, report: &mut Report) -> Result<Plan> {
+    pub fn plan(&self, host: &dyn Host, unit: &Unit) -> Result<Plan> {
         if let Some(folder) = &self.from {
-            return Plan::stored(host, &Folder::open(host, folder)?, self, unit, report);
+            return Plan::stored(host, &Folder::open(host, folder)?, self, unit);
         }
         let asked = with_chip_file(host, &Placement::on(self.chip.as_deref()))?;
         let mut record = Record {
             style: self.style.unwrap_or_default(),
+            is_chip_asked: asked.chip.is_some(),
             chip: asked.chip,
             chip_file: asked.chip_file,
             sensing: self.panel.unwrap_or_default(),
@@ -200,7 +187,11 @@ impl Wiring {
             panel: Panel::default(),
         };
         let board = assemble::board(host, unit, &record, self.effort)?;
-        record.chip = record.placement().asked_chip()?.map(|chip| chip.name.clone());
+        record.chip = rom_chips(&board.netlist, &board.panel)?
+            .first()
+            .copied()
+            .or(record.placement().asked_chip()?)
+            .map(|chip| chip.name.clone());
         record.panel = board.panel.clone();
         Ok(Plan { board, record, origin: None })
     }
@@ -248,21 +239,23 @@ pub fn on_the_bench(
     let bench =
         Bench::new(&Assembly { netlist, analysis: &analysis, panel, images: &images }, &spec.interface)?;
     let mut dut = Dut::new(Form::Board(Box::new(bench)), Task::Meet(spec));
-    dut.lesser_fault =
-        differing_format(&folder.files, &unit.name, &chips, &images).or(agreement::contradiction(
-            &record.read_wire_list(folder)?.with_plain_names(),
-            folder,
-            &unit.name,
-            verb,
-        )?);
-    tell_of_checks(&analysis, &mut dut.findings);
+    dut.lesser_fault = differing_format(&folder.files, &unit.name, &chips, &images)
+        .or(agreement::contradiction(&netlist.clone().with_plain_names(), folder, &unit.name, verb)?);
+    dut.findings = Report::of(&Electrical::from(&analysis));
     Ok(dut)
 }
 
-fn tell_of_checks(analysis: &Analysis, report: &mut Report) {
-    let Analysis { settling_ns, supply_ma, .. } = analysis;
-    report.say(format!(
-        "The electrical checks pass. By the data sheets it settles within {settling_ns} ns, and draws at most {supply_ma} mA."
-    ));
-    report.set("settling_ns", settling_ns).set("supply_ma", supply_ma);
+#[derive(Serialize, Display)]
+#[display(
+    "The electrical checks pass. By the data sheets it settles within {settling_ns} ns, and draws at most {supply_ma} mA."
+)]
+struct Electrical {
+    settling_ns: u32,
+    supply_ma: f64,
+}
+
+impl From<&Analysis<'_>> for Electrical {
+    fn from(analysis: &Analysis) -> Self {
+        Self { settling_ns: analysis.settling_ns, supply_ma: analysis.supply_ma }
+    }
 }

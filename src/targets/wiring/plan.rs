@@ -1,19 +1,22 @@
 //! A board with the choices that made it, and the files that tell how to build it.
 
-use itertools::Itertools;
+use std::fmt;
 
-use super::{Record, WIRE_LIST, Wiring, check, derived_lists, guide, rom_chips, tell_of_checks};
-use crate::base::settings::Choice;
-use crate::base::{Remark, Report, Result, require};
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::{Electrical, Record, Style, WIRE_LIST, Wiring, check, derived_lists, guide, rom_chips};
+use crate::base::text::counted;
+use crate::base::{Remark, Result, require};
 use crate::electronics::Board;
-use crate::electronics::checks::Analysis;
 use crate::electronics::panels::Sensing;
 use crate::electronics::pcb::Artwork;
 use crate::electronics::schematic::Schematic;
 use crate::formats::{Files, image, svg, wire_list};
 use crate::host::Host;
+use crate::targets::burning::Burning;
 use crate::targets::pinout::Pinout;
-use crate::targets::{Folder, Target, Unit, rom};
+use crate::targets::{Folder, Target, Unit};
 use crate::verify::Fault;
 use crate::verify::rom::read_images;
 
@@ -36,13 +39,7 @@ pub struct Origin {
 
 impl Plan {
     /// The board in a folder, as its wire list and its images are now. The options that were `asked` for must be true of it.
-    pub fn stored(
-        host: &dyn Host,
-        folder: &Folder,
-        asked: &Wiring,
-        unit: &Unit,
-        report: &mut Report,
-    ) -> Result<Self> {
+    pub fn stored(host: &dyn Host, folder: &Folder, asked: &Wiring, unit: &Unit) -> Result<Self> {
         let record = Record::of(folder)?;
         require!(
             asked.agrees(host, &record)?,
@@ -58,9 +55,7 @@ impl Plan {
         let mut edited = folder.ever_edited();
         edited.retain(|file| file == WIRE_LIST || file.ends_with(".bin"));
         if !edited.is_empty() {
-            report.remark([Remark::Note(
-                "your edits pass the electrical checks; verify tells whether the logic is still right".into(),
-            )]);
+            host.note("your edits pass the electrical checks; verify tells whether the logic is still right");
         }
         let origin = Origin { wire_list: folder.bytes(WIRE_LIST)?.to_vec(), edited };
         Ok(Self {
@@ -80,14 +75,16 @@ impl Plan {
 
     /// The name of the default folder.
     pub fn place(&self, verb: &str) -> String {
-        let Record { style, sensing, chip, .. } = &self.record;
-        let panel = (*sensing != Sensing::Header).then(|| sensing.word());
-        [verb, style.word()]
-            .into_iter()
-            .chain(panel)
-            .chain(chip.as_deref())
-            .chain(self.origin.as_ref().map(|_| "edited"))
-            .join("-")
+        let Record { style, sensing, chip, is_chip_asked, .. } = &self.record;
+        let panel = (*sensing != Sensing::Header).then(|| sensing.to_string());
+        let chip = chip.clone().filter(|_| *is_chip_asked);
+        itertools::chain!(
+            [format!("{verb}-{style}")],
+            panel,
+            chip,
+            self.origin.as_ref().map(|_| "edited".into())
+        )
+        .join("-")
     }
 
     /// Fails unless the board is electrically sound. With an `artwork`, the guide is for a printed board.
@@ -96,12 +93,9 @@ impl Plan {
         unit: &Unit,
         schematic: &Schematic,
         artwork: Option<&Artwork>,
-        report: &mut Report,
-    ) -> Result<Files> {
+    ) -> Result<(Files, Summary)> {
         let Self { board, record, origin } = self;
         let analysis = check(&board.netlist, &board.panel)?;
-        describe(unit, board, &analysis, report)?;
-        report.set("style", record.style).set("panel", record.sensing);
         let mut files = image::files(&unit.name, &board.images);
         let wires = origin
             .as_ref()
@@ -110,31 +104,62 @@ impl Plan {
         files.insert("schematic.svg".into(), svg::schematic(unit.panel().title(), schematic)?.into());
         files.insert("guide.html".into(), guide::page(unit, board, &analysis, schematic, artwork)?.into());
         files.extend(derived_lists(&unit.name, &board.netlist));
-        Ok(files)
+        let chips =
+            board.netlist.chips().map(|chip| chip.kind.to_string()).sorted().dedup_with_count().collect_vec();
+        let summary = Summary {
+            chips: board.netlist.chips().count(),
+            kinds: chips,
+            roms: board.images.len(),
+            style: record.style,
+            panel: record.sensing,
+            electrical: Electrical::from(&analysis),
+            comparison: unit.panel().comparison(&board.panel),
+            pinout: Pinout::of_board(unit, board),
+            burning: rom_chips(&board.netlist, &board.panel)?
+                .first()
+                .map(|chip| Burning::new(&unit.name, chip, &board.images)),
+        };
+        Ok((files, summary))
     }
 }
 
-fn describe(unit: &Unit, board: &Board, analysis: &Analysis, report: &mut Report) -> Result<()> {
-    let chips = board.netlist.chips().count();
-    let kinds = board.netlist.chips().map(|chip| chip.kind.to_string()).sorted().dedup_with_count();
-    report.say(format!(
-        "{chips} chip{}: {}.",
-        if chips == 1 { "" } else { "s" },
-        kinds.map(|(count, name)| format!("{count} x {name}")).join(", ")
-    ));
-    report.set("chips", chips).set("roms", board.images.len());
-    tell_of_checks(analysis, report);
-    if let Some(comparison) = unit.panel().comparison(&board.panel) {
-        report.say(comparison);
+#[derive(Serialize)]
+pub struct Summary {
+    chips: usize,
+    /// How many chips there are of each kind.
+    #[serde(skip)]
+    kinds: Vec<(usize, String)>,
+    roms: usize,
+    style: Style,
+    panel: Sensing,
+    #[serde(flatten)]
+    electrical: Electrical,
+    #[serde(skip)]
+    comparison: Option<&'static str>,
+    #[serde(flatten)]
+    pinout: Pinout,
+    #[serde(flatten)]
+    burning: Option<Burning>,
+}
+
+impl Summary {
+    pub fn remarks(&self) -> Vec<Remark> {
+        let too_many =
+            format!("{} chips are more than anyone would solder; a ROM or an FPGA does the same", self.chips);
+        self.pinout
+            .remarks()
+            .into_iter()
+            .chain((self.chips > SOLDERABLE).then_some(Remark::Warning(too_many)))
+            .collect()
     }
-    let pinout = Pinout::of_board(unit, board);
-    report.append(Report::of(&pinout)).remark(pinout.remarks());
-    if chips > SOLDERABLE {
-        report
-            .warn(format!("{chips} chips are more than anyone would solder; a ROM or an FPGA does the same"));
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let kinds = self.kinds.iter().map(|(count, name)| format!("{count} x {name}")).join(", ");
+        writeln!(out, "{}: {kinds}.\n{}", counted(self.chips as u64, ["chip", "chips"]), self.electrical)?;
+        self.comparison.iter().try_for_each(|comparison| writeln!(out, "{comparison}"))?;
+        self.pinout.fmt(out)?;
+        self.burning.iter().try_for_each(|burning| burning.fmt(out))
     }
-    if let Some(chip) = rom_chips(&board.netlist, &board.panel)?.first() {
-        rom::describe(&unit.name, chip, &board.images, report);
-    }
-    Ok(())
 }

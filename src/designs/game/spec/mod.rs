@@ -23,21 +23,9 @@ use crate::spec::{Answer, Answers, Behaviour, Hints, Relation, Spec, Stimulus, W
 use coding::{Coding, Face, IMPOSSIBLE_FLAGS, PLAYING_FLAG, Question, Signal, Switch};
 
 /// The boards on which the machine is promised to be right.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    strum::VariantArray,
-    strum::IntoStaticStr,
-    strum::EnumMessage,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
 pub enum Cover {
     /// Every pattern of the sensors
     #[default]

@@ -11,8 +11,7 @@ mod tests;
 use serde::{Deserialize, Serialize};
 
 use super::spec::Cover;
-use super::{Machine, Preset, RomLayout, Rulebook, cover_setting};
-use crate::base::settings::{Setting, Settings};
+use super::{Machine, Preset, RomLayout, Rulebook};
 use crate::base::{Result, Silent};
 use crate::designs::{Design, Form};
 use crate::host::Host;
@@ -24,16 +23,14 @@ const PRESET: Preset =
     Preset { name: "tictactoe", to_port: "move_o", rom: RomLayout::Holden, core_is_bare: true };
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct Options {
+    /// How it is written [default: rom; for FPGAs and gates, logic]
+    #[cfg_attr(feature = "cli", arg(long))]
     form: Option<Form>,
-    #[serde(default)]
-    cover: Cover,
-}
-
-impl Settings for Options {
-    fn settings() -> Vec<Setting> {
-        vec![Form::setting(), cover_setting()]
-    }
+    /// The boards that are answered [default: all]
+    #[cfg_attr(feature = "cli", arg(long))]
+    cover: Option<Cover>,
 }
 
 pub fn rulebook() -> Result<Rulebook> {
@@ -51,7 +48,7 @@ fn machine(form: Form, cover: Cover) -> Result<Machine> {
 impl Options {
     /// In the form that was asked for, or else as a ROM.
     pub fn machine(&self) -> Result<Machine> {
-        machine(self.form.unwrap_or(Form::Rom), self.cover)
+        machine(self.form.unwrap_or(Form::Rom), self.cover.unwrap_or_default())
     }
 }
 
@@ -62,8 +59,9 @@ impl Design for Options {
 
     fn unit(&self, host: &dyn Host, needs: Needs) -> Result<Unit> {
         let form = Form::choose(self.form, needs, host);
-        let origin = Origin::new(&Self { form: Some(form), ..*self }, Sources::default());
-        Ok(Unit { origin, ..machine(form.on(needs.fabric), self.cover)?.unit(needs)? })
+        let cover = self.cover.unwrap_or_default();
+        let origin = Origin::new(&Self { form: Some(form), cover: Some(cover) }, Sources::default());
+        Ok(Unit { origin, ..machine(form.on(needs.fabric), cover)?.unit(needs)? })
     }
 
     fn has_minimal_rom(&self) -> bool {

@@ -1,0 +1,94 @@
+//! `verify --rtl`: judging users' own Verilog, each file by itself.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::verify::{Request, Verification};
+use crate::base::text::printable;
+use crate::base::{Conclusion, Error, Outcome, Report, Result};
+use crate::host::Host;
+use crate::host::source::{Source, check_module_name};
+use crate::targets::Unit;
+use crate::targets::verilog::{RTL, module_under_test};
+use crate::verify::{Judgement, Verdict};
+
+pub struct Grader<'a> {
+    pub host: &'a dyn Host,
+    pub unit: &'a Unit,
+    /// The module's name, if that is not the design's.
+    pub top: Option<&'a str>,
+    pub request: Request,
+}
+
+/// How several files have done. It has passed, is proved or is exhaustive only if each of them is.
+#[derive(Serialize)]
+pub struct Grades {
+    level: &'static str,
+    #[serde(flatten)]
+    facts: Report,
+    #[serde(flatten)]
+    pub conclusion: Conclusion,
+    proved: bool,
+    exhaustive: bool,
+    results: Vec<Grade>,
+}
+
+#[derive(Serialize)]
+struct Grade {
+    file: String,
+    #[serde(flatten)]
+    judgement: Judgement,
+}
+
+impl Grader<'_> {
+    pub fn one(&self, path: &Path) -> Result<Verification> {
+        Ok(Verification::new(self.unit, RTL, self.judge(self.top()?, path)?))
+    }
+
+    /// A file that cannot be read has failed. Only a tool that is missing or broken stops the rest.
+    pub fn several(&self, paths: &[PathBuf]) -> Result<Grades> {
+        let top = self.top()?;
+        let mut results = Vec::new();
+        for path in paths {
+            let judgement = match self.judge(top, path) {
+                Err(Error::Input(unreadable)) => Verdict::Failed(unreadable.to_string()).into(),
+                judged => judged?,
+            };
+            results.push(Grade { file: path.to_string_lossy().into(), judgement });
+        }
+        let judgements = || results.iter().map(|grade| &grade.judgement);
+        let outcome = judgements().map(|judgement| judgement.verdict.outcome()).max().unwrap_or_default();
+        Ok(Grades {
+            level: RTL.name,
+            facts: self.unit.origin.facts.clone(),
+            conclusion: outcome.into(),
+            proved: judgements().all(|judgement| matches!(judgement.verdict, Verdict::Proved)),
+            exhaustive: outcome == Outcome::Passed && judgements().all(|judgement| judgement.is_exhaustive),
+            results,
+        })
+    }
+
+    fn top(&self) -> Result<&str> {
+        let top = self.top.unwrap_or(self.unit.circuit.name());
+        check_module_name(top).map(|()| top)
+    }
+
+    fn judge(&self, top: &str, path: &Path) -> Result<Judgement> {
+        let source = Source::read(self.host, &[path.into()]);
+        self.request.judge(self.host, source.map(|source| module_under_test(source, top, self.unit)))
+    }
+}
+
+impl fmt::Display for Grades {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        for Grade { file, judgement } in &self.results {
+            writeln!(out, "{}: {}", printable(file), judgement.summary().split_whitespace().join(" "))?;
+        }
+        let passes =
+            self.results.iter().filter(|grade| grade.judgement.verdict.outcome() == Outcome::Passed).count();
+        writeln!(out, "{passes} of {} files passed.", self.results.len())
+    }
+}
