@@ -10,9 +10,9 @@ use super::Verbs;
 use super::dialogue::Dialogue;
 use crate::base::{Report, Result};
 use crate::electronics::CHIPS;
-use crate::electronics::logic_chips::{LogicChip, TYPES};
 use crate::host::Host;
 use crate::host::programs::{TOOLS, Tool};
+use crate::logic::chips::{LogicChip, TYPES};
 use crate::shells::{Board, Family};
 use crate::tools::{Native, cache};
 

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::checks::FAN_OUT;
-use super::logic_chips::{ChipType, Gate, Operator};
 pub use super::packing::gate_types;
+
+use super::checks::FAN_OUT;
 use super::packing::{Cell, Wired, pack};
 use super::panels::Socket;
 use super::{Board, Net, registers};
 use crate::base::{Result, invalid};
+use crate::logic::chips::{ChipType, Gate, Operator};
 use crate::logic::{Graph, Literal, Node};
 use crate::minimize::MULTIPLEXER;
 

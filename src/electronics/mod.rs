@@ -6,7 +6,7 @@ pub mod checks;
 pub mod decoders;
 pub mod drawing;
 pub mod gates;
-pub mod logic_chips;
+
 mod netlist;
 mod packing;
 pub mod panels;

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::logic_chips::Function;
 use super::{Kind, Role};
 use crate::logic::Names;
+use crate::logic::chips::Function;
 
 /// All pins that are joined by wire.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::logic_chips::{ChipType, Gate, LogicChip, Operator, TYPES};
 use super::{Kind, Net, bus};
 use crate::base::Result;
+use crate::logic::chips::{ChipType, Gate, LogicChip, Operator, TYPES};
 
 const XOR: Gate = Gate { operator: Operator::Xor, inputs: 2, inverts: false };
 const NAND3: Gate = Gate { operator: Operator::And, inputs: 3, inverts: true };

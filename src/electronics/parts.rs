@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::Chip;
-use super::logic_chips::{Function, LogicChip};
 use crate::base::{Result, invalid};
+use crate::logic::chips::{Function, LogicChip};
 
 /// What a pin does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,10 +6,10 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::checks::FAN_OUT;
-use super::logic_chips::{Gate, Operator};
 use super::panels::Socket;
 use super::{Board, Net, bus, gates};
 use crate::base::{Result, Shortage};
+use crate::logic::chips::{Gate, Operator};
 use crate::logic::{Graph, Literal, Lut, Node};
 
 const REGISTER_BITS: usize = 8;

@@ -79,9 +79,22 @@ impl Builder {
 
     /// Adds an output port.
     pub fn output(&mut self, name: &str, value: Expr) {
+        self.add_output(name, value, None);
+    }
+
+    /// Adds an output port that is driven while the one bit `enable` is 1, and floats otherwise.
+    #[cfg_attr(not(test), expect(dead_code, reason = "no target builds a three-state output"))]
+    pub(crate) fn three_state_output(&mut self, name: &str, enable: Expr, value: Expr) {
+        if enable.width() != 1 {
+            self.note(Mistake::Misfit(name.into()));
+        }
+        self.add_output(name, value, Some(enable));
+    }
+
+    fn add_output(&mut self, name: &str, value: Expr, enable: Option<Expr>) {
         let width = value.width();
         self.module.interface.outputs.push(Port::new(name, width));
-        self.add(Item::Output { name: name.into(), value });
+        self.add(Item::Output { name: name.into(), value, enable });
         self.declare(name, width);
         self.widths.insert(name.into(), None);
     }
@@ -197,21 +210,28 @@ impl Builder {
     /// Has a register take `next` at every edge at which none of its `controls` is active.
     pub(super) fn load(&mut self, name: &str, next: Expr, controls: Vec<Control>) {
         let enable = Expr::constant(1, 1);
-        self.add(Item::Update(Update { name: name.into(), reset: None, enable, next, controls }));
+        self.add(Item::Update(Update {
+            name: name.into(),
+            asynchronous: controls,
+            synchronous: None,
+            enable,
+            next,
+        }));
     }
 
-    /// Gives a register the behaviour that [`Update`] describes.
+    /// Has a register take `reset` at an edge while `rst_ni` is low, and else `next` if it is enabled.
     pub(crate) fn update(&mut self, name: &str, reset: Expr, enable: Expr, next: Expr) {
         let width = self.widths.get(name).copied().flatten();
         if width != Some(reset.width()) || width != Some(next.width()) || enable.width() != 1 {
             self.note(Mistake::Misfit(name.into()));
         }
+        let synchronous = Some(Control { active: !self.reset(), value: reset });
         self.add(Item::Update(Update {
             name: name.into(),
-            reset: Some(reset),
+            asynchronous: Vec::new(),
+            synchronous,
             enable,
             next,
-            controls: Vec::new(),
         }));
     }
 
@@ -242,6 +262,7 @@ impl Builder {
         }
         let inputs_fit =
             inputs.iter().map(Expr::width).eq(ports.inputs.iter().map(|port| port.width * count));
+        assert!(!circuit.has_three_state_outputs(), "only the top module has three-state outputs");
         if !inputs_fit || ports.outputs.len() != N {
             self.note(Mistake::Misfit(name.into()));
         }

@@ -1,4 +1,7 @@
 //! The circuit in which every design meets every target.
+//!
+//! It keeps what the designer meant: words with their arithmetic, registers with their controls, three-state outputs
+//! and the hierarchy. What each means is said at its type. [`Graph::of`](super::Graph::of) lowers it all to gates.
 
 use std::sync::Arc;
 
@@ -35,7 +38,7 @@ pub enum Item {
         table: Arc<Table>,
     },
     Case(Case),
-    /// Declares a register. An [`Update`] says what it does.
+    /// Declares a register, so that it can be read before its [`Update`] says what it does.
     Register {
         name: String,
         width: usize,
@@ -44,9 +47,12 @@ pub enum Item {
     },
     Update(Update),
     Instance(Instance),
+    /// The port `name` is driven with `value`. With an `enable` it is a three-state output: while that one bit is 0,
+    /// all its bits float, whatever `value` is.
     Output {
         name: String,
         value: Expr,
+        enable: Option<Expr>,
     },
 }
 
@@ -60,23 +66,31 @@ pub struct Case {
     pub default: Expr,
 }
 
-/// At a rising edge, the register `name` takes `reset` if it has one and `rst_ni` is low, else `next` if `enable` is high.
+/// What the register `name` does. The first of these that applies decides:
+///
+/// 1. While one of its `asynchronous` controls is active, it holds that control's value, whatever the clock does. No
+///    two may be active together. It keeps the value when the control ends, until an edge changes it.
+/// 2. At a rising edge at which its `synchronous` control is active, it takes that control's value, enabled or not.
+/// 3. At a rising edge at which `enable` is 1, it takes `next`.
+/// 4. Otherwise it keeps its value.
+///
+/// All that an edge reads is read before any register changes.
 #[derive(Debug)]
 pub struct Update {
     pub name: String,
-    pub reset: Option<Expr>,
+    pub asynchronous: Vec<Control>,
+    pub synchronous: Option<Control>,
     pub enable: Expr,
     pub next: Expr,
-    pub controls: Vec<Control>,
 }
 
-/// An asynchronous set or reset. While `active` is 1, a register holds `value`, whatever the clock does. No two
-/// controls of one register are active together.
+/// A reset: while `active` is 1, it clears the bits of a register that are 0 in `value`, and sets the others.
 #[derive(Debug)]
 pub struct Control {
-    /// A signal of one bit, or its complement.
+    /// One bit. For an asynchronous control, it is a signal or a signal's complement.
     pub active: Expr,
-    pub value: Vec<bool>,
+    /// As wide as the register. For an asynchronous control, it is a constant.
+    pub value: Expr,
 }
 
 /// `count` copies of `circuit` side by side. Copy `k` has the `k`th slice of every bus.
@@ -96,15 +110,19 @@ impl Item {
     pub fn reads(&self) -> impl Iterator<Item = &Expr> {
         let mut pending: Vec<&Expr> = match self {
             Self::Comment(_) | Self::Register { .. } => Vec::new(),
-            Self::Wire { value, .. } | Self::Output { value, .. } => vec![value],
+            Self::Wire { value, .. } => vec![value],
+            Self::Output { value, enable, .. } => enable.iter().chain([value]).collect(),
             Self::Lookup { address, .. } => vec![address],
             Self::Case(case) => {
                 let arms = case.arms.iter().flat_map(|(label, value)| [label, value]);
                 arms.chain([&case.selector, &case.default]).collect()
             }
             Self::Update(update) => {
-                let controls = update.controls.iter().map(|control| &control.active);
-                update.reset.iter().chain([&update.enable, &update.next]).chain(controls).collect()
+                let controls = update.asynchronous.iter().chain(&update.synchronous);
+                controls
+                    .flat_map(|control| [&control.active, &control.value])
+                    .chain([&update.enable, &update.next])
+                    .collect()
             }
             Self::Instance(instance) => instance.inputs.iter().collect(),
         };
@@ -144,6 +162,10 @@ impl Circuit {
 
     pub(crate) fn is_kept(&self) -> bool {
         self.0.is_kept
+    }
+
+    pub(crate) fn has_three_state_outputs(&self) -> bool {
+        self.items().iter().any(|item| matches!(item, Item::Output { enable: Some(_), .. }))
     }
 
     /// Whether it or a module within it is one that synthesis cannot look through.

@@ -49,6 +49,7 @@ pub enum Op {
     Mistake(Mistake),
 }
 
+/// The operands are unsigned and equally wide, and the result wraps at that width. A comparison gives one bit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Binary {
     And,
@@ -63,6 +64,7 @@ pub enum Binary {
     ShiftLeft,
 }
 
+/// One bit from all those of a word: their OR, their AND or their exclusive OR.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reduce {
     Any,

@@ -1,7 +1,7 @@
 //! Folding constants as expressions are made, so that the Verilog says only what matters.
 
 use super::bits::{self, bit};
-use super::{Binary, Expr, Graph, Literal, Op, Reduce, flatten};
+use super::{Binary, Expr, Graph, Literal, Op, Reduce, lower};
 
 /// A simpler expression with the same value, if there is one. The operands are folded already.
 pub(super) fn simpler(expr: &Expr) -> Option<Expr> {
@@ -40,7 +40,7 @@ fn binary(operator: Binary, a: &Expr, b: &Expr) -> Option<Expr> {
     if let Some((a, b)) = constant_bits(a).zip(constant_bits(b)) {
         // Gates on constants are constants, so a graph does the arithmetic.
         let [a, b] = [a, b].map(|bits| bits.map(Literal::constant).collect::<Vec<_>>());
-        let result = flatten::binary(&mut Graph::default(), operator, &a, &b);
+        let result = lower::binary(&mut Graph::default(), operator, &a, &b);
         return Some(Expr::from_bits(result.into_iter().map(|literal| literal == Literal::TRUE)));
     }
     match operator {

@@ -1,4 +1,4 @@
-//! A graph as a circuit: the reverse of flattening.
+//! A graph as a circuit: the reverse of lowering.
 
 use std::sync::Arc;
 
@@ -119,8 +119,10 @@ impl Raiser {
             if !matches!(signal.op(), Op::Signal { .. }) {
                 active = self.builder.wire(&self.names.fresh("reset"), active);
             }
-            controls
-                .push(Control { active, value: bank.bits.iter().map(|bit| bit.set == literal).collect() });
+            controls.push(Control {
+                active,
+                value: Expr::from_bits(bank.bits.iter().map(|bit| bit.set == literal)),
+            });
         }
         let next = bank.bits.iter().map(|register| register.next).collect_vec();
         self.builder.load(&bank.name, self.bus(&next), controls);

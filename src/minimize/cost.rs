@@ -4,6 +4,8 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::network::{Cell, Function, Network, Signal};
+use crate::logic::chips::Operator::{And, Or, Xor};
+use crate::logic::chips::in_a_package;
 
 /// What is counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
@@ -38,17 +40,17 @@ enum Package {
 
 /// Each kind of gate, the widest first: how many a package holds, and the narrower kinds that a spare one can stand in for.
 const GATES: [(i32, &[usize]); 11] = [
-    (2, &[NAND3, NAND2, NOT]),
-    (2, &[AND3, AND2]),
-    (3, &[NAND2, NOT]),
-    (3, &[AND2]),
-    (3, &[NOR2, NOT]),
-    (4, &[NOT]),
-    (4, &[NOT]),
-    (4, &[]),
-    (4, &[]),
-    (4, &[NOT]),
-    (6, &[]),
+    (in_a_package(And, 4, true), &[NAND3, NAND2, NOT]),
+    (in_a_package(And, 4, false), &[AND3, AND2]),
+    (in_a_package(And, 3, true), &[NAND2, NOT]),
+    (in_a_package(And, 3, false), &[AND2]),
+    (in_a_package(Or, 3, true), &[NOR2, NOT]),
+    (in_a_package(And, 2, true), &[NOT]),
+    (in_a_package(Or, 2, true), &[NOT]),
+    (in_a_package(And, 2, false), &[]),
+    (in_a_package(Or, 2, false), &[]),
+    (in_a_package(Xor, 2, false), &[NOT]),
+    (in_a_package(And, 1, true), &[]),
 ];
 const NAND4: usize = 0;
 const AND4: usize = 1;

@@ -6,7 +6,7 @@ use derive_more::Display;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use crate::base::{Remark, Report, Result};
+use crate::base::{Remark, Report, Result, require};
 use crate::formats::manifest::Manifest;
 use crate::host::Host;
 use crate::targets::{Folder, Made, Target, Unit};
@@ -34,6 +34,11 @@ pub struct Built<S> {
 }
 
 pub fn make<T: Target>(host: &dyn Host, target: &T, unit: &Unit) -> Result<(Output, Built<T::Summary>)> {
+    require!(
+        !unit.circuit.has_three_state_outputs(),
+        "{} cannot build a three-state output; drive it always",
+        T::VERB
+    );
     let Made { mut files, record, summary, place, remarks, edited } =
         target.make(host, unit).map_err(|error| unit.explain_shortage(error))?;
     let origin = &unit.origin;

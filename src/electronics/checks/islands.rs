@@ -10,8 +10,8 @@ use rayon::prelude::*;
 use super::dc::{self, Branch, End, Law, Solution};
 use super::ratings::{self, SUPPLY_VOLTS};
 use crate::base::{Result, invalid, require};
-use crate::electronics::logic_chips::Function;
 use crate::electronics::{Kind, Net, Netlist, Part, Pin, Role};
+use crate::logic::chips::Function;
 
 /// These bound the time that an island takes: each state is a dense system of equations, one for each net.
 const MOST_STATES: usize = 1 << 15;

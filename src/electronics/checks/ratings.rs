@@ -2,7 +2,7 @@
 
 use super::dc::Junction;
 use crate::electronics::Kind;
-use crate::electronics::logic_chips::{Family, Function};
+use crate::logic::chips::{Family, Function};
 
 pub const SUPPLY_VOLTS: f64 = 5.0;
 pub const RESISTOR_WATTS: f64 = 0.25;

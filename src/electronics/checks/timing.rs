@@ -9,8 +9,8 @@ use petgraph::visit::{Dfs, Reversed, Walker};
 use super::islands::{Island, Source, State};
 use super::problem::Problem;
 use super::ratings::{self, Thresholds};
-use crate::electronics::logic_chips::{Function, Gate, Operator};
 use crate::electronics::{Kind, Net, Netlist, Part, Pin, Role};
+use crate::logic::chips::{Function, Gate, Operator};
 
 /// A small push button has stopped bouncing after this long.
 const BOUNCE_SECONDS: f64 = 5e-3;

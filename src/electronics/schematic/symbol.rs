@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::{GRID, TEXT, numbered};
 use crate::electronics::drawing::{DOWN, LEFT, Mark, Point, RIGHT, Rect, Text, UP, arc, point};
-use crate::electronics::logic_chips::{Function, Gate, Operator};
 use crate::electronics::{Kind, Part, Pin, Role};
+use crate::logic::chips::{Function, Gate, Operator};
 
 /// A gate's body reaches so far to either side of its centre.
 const GATE_HALF: i32 = 3 * GRID / 2;

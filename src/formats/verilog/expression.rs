@@ -29,7 +29,7 @@ pub fn show(expr: &Expr) -> String {
 }
 
 /// In brackets, unless it is a single term.
-fn operand(expr: &Expr) -> String {
+pub fn operand(expr: &Expr) -> String {
     let compound = match expr.op() {
         Op::Binary(..) | Op::Reduce(..) | Op::Select { .. } => true,
         Op::Not(inner) => matches!(inner.op(), Op::Binary(Binary::Equal | Binary::Less, ..)),

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::expression::{self, bit_pattern, show};
+use super::expression::{self, bit_pattern, operand, show};
 use super::{comment, lookup, range, wrapped};
 use crate::logic::{Case, Circuit, Control, Expr, Instance, Interface, Item, Names, Op, Update};
 
@@ -22,7 +22,13 @@ pub fn text(circuit: &Circuit) -> String {
                 wrapped(&format!("wire {}{name} = {};", range(value.width()), show(value)), 2)
             }
             Item::Output { name, .. } if direct.values().contains(&name.as_str()) => String::new(),
-            Item::Output { name, value } => wrapped(&format!("assign {name} = {};", show(value)), 2),
+            Item::Output { name, value, enable: Some(enable) } => wrapped(
+                &format!("assign {name} = {} ? {} : {}'bz;", operand(enable), operand(value), value.width()),
+                2,
+            ),
+            Item::Output { name, value, enable: None } => {
+                wrapped(&format!("assign {name} = {};", show(value)), 2)
+            }
             Item::Lookup { name, address, table } => lookup::text(name, address, table),
             Item::Case(case) => case_statement(case),
             Item::Register { name, width, initial } => {
@@ -74,7 +80,7 @@ fn direct_outputs(circuit: &Circuit) -> HashMap<&str, &str> {
     for item in circuit.items() {
         if let Item::Instance(instance) = item {
             from_instances.extend(&instance.outputs);
-        } else if let Item::Output { name: port, value } = item
+        } else if let Item::Output { name: port, value, enable: None } = item
             && let Op::Signal { name, whole, .. } = value.op()
             && *whole == value.width()
             && uses[name] == 1
@@ -106,25 +112,22 @@ fn case_statement(case: &Case) -> String {
 }
 
 fn clocked_block(update: &Update, clock: &str) -> String {
-    let Update { name, reset, enable, next, controls } = update;
+    let Update { name, asynchronous, synchronous, enable, next } = update;
     let condition =
         if enable.number() == Some(1) { String::new() } else { format!("if ({}) ", show(enable)) };
     let load = format!("{condition}{name} <= {};", show(next));
     let mut events = format!("posedge {clock}");
-    let mut branches = Vec::new();
-    for Control { active, value } in controls {
-        let (edge, negation, signal) = match active.op() {
-            Op::Not(signal) => ("negedge", "!", show(signal)),
-            _ => ("posedge", "", show(active)),
+    for control in asynchronous {
+        events += &match control.active.op() {
+            Op::Not(signal) => format!(" or negedge {}", show(signal)),
+            _ => format!(" or posedge {}", show(&control.active)),
         };
-        events += &format!(" or {edge} {signal}");
-        branches.push(format!(
-            "if ({negation}{signal}) {name} <= {};",
-            show(&Expr::from_bits(value.iter().copied()))
-        ));
     }
-    branches
-        .extend(reset.iter().map(|reset| format!("if (!{}) {name} <= {};", Interface::RESET, show(reset))));
+    let branch = |Control { active, value }: &Control| match active.op() {
+        Op::Not(signal) => format!("if (!{}) {name} <= {};", operand(signal), show(value)),
+        _ => format!("if ({}) {name} <= {};", show(active), show(value)),
+    };
+    let mut branches = asynchronous.iter().chain(synchronous).map(branch).collect_vec();
     branches.push(load);
     let keywords = std::iter::once("").chain(std::iter::repeat("else "));
     let body: String =
@@ -166,9 +169,6 @@ fn unread_bits(circuit: &Circuit) -> String {
     let mut read: HashMap<&str, Vec<bool>> =
         signals.iter().map(|&(name, width)| (name, vec![false; width])).collect();
     for item in circuit.items() {
-        if matches!(item, Item::Update(Update { reset: Some(_), .. })) {
-            read.insert(Interface::RESET, vec![true]);
-        }
         for expr in item.reads() {
             if let Op::Signal { name, low, .. } = expr.op() {
                 read.entry(name).and_modify(|bits| bits[*low..][..expr.width()].fill(true));

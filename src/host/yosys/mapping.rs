@@ -9,10 +9,10 @@ use super::FORGET_KEEPING;
 use super::json::{Bit, Cell, Module};
 use crate::base::Result;
 use crate::electronics::gates::gate_types;
-use crate::electronics::logic_chips::{Gate, Operator};
 use crate::formats::{aiger, verilog};
 use crate::host::programs::{Program, ToolError, YOSYS, YOSYS_ABC};
 use crate::host::{Host, Workspace};
+use crate::logic::chips::{Gate, Operator};
 use crate::logic::{Circuit, Graph, Interface, Literal, Lut, Port};
 
 /// ABC's scripts for the least area. Which is best depends on the circuit, so several are tried.

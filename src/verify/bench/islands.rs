@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use super::writer::{POWERING_UP, Writer, active_wire, output_wire};
 use crate::electronics::checks::islands::{Island, Source};
-use crate::electronics::logic_chips::Function;
 use crate::electronics::panels::Control;
 use crate::electronics::{Kind, Net, Part, Pin, Role};
+use crate::logic::chips::Function;
 
 impl Writer<'_> {
     /// The number of a source's setting.

@@ -7,6 +7,8 @@
 
 mod islands;
 mod models;
+#[cfg(test)]
+mod tests;
 mod writer;
 
 use std::sync::Arc;
@@ -16,12 +18,12 @@ use itertools::Itertools;
 use super::Fault;
 use crate::base::{Result, require};
 use crate::electronics::checks::Analysis;
-use crate::electronics::logic_chips::Function;
 use crate::electronics::panels::{Control, Panel};
 use crate::electronics::{Kind, Netlist, Role};
 use crate::formats::image::readmemh;
 use crate::hdl::{self, Clock, Flaw, Site};
 use crate::host::{Host, Model};
+use crate::logic::chips::Function;
 use crate::logic::{Interface, Literal, Table, Vectors, bits};
 use writer::Writer;
 

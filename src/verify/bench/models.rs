@@ -52,20 +52,3 @@ pub fn from_file(chip: &Chip) -> String {
         levels.join(" & ")
     )
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::electronics::CHIPS;
-    use crate::electronics::Role;
-    use crate::electronics::logic_chips::{LogicChip, TYPES};
-
-    #[test]
-    fn every_chip_has_a_model_that_agrees_on_its_outputs_and_open_pins() {
-        for kind in TYPES.iter().map(LogicChip::hct).map(Kind::Logic).chain(CHIPS.iter().map(Kind::Rom)) {
-            let named = (1..).zip(kind.pins()).filter(|(_, (_, role))| *role != Role::Open);
-            let listed = named.map(|(number, (_, role))| (number, role == Role::Output)).collect_vec();
-            assert_eq!(pins(MODELS, kind).into_iter().sorted().collect_vec(), listed, "{kind}");
-        }
-    }
-}

@@ -7,12 +7,12 @@ use itertools::Itertools;
 use super::models::{self, MODELS};
 use super::{Assembly, MISHAPS, image_name};
 use crate::base::Result;
-use crate::electronics::logic_chips::Function;
 use crate::electronics::panels::{Control, Lamp, Terminal};
 use crate::electronics::{Kind, Net, Part, Role};
 use crate::formats::verilog::header;
 use crate::host::Model;
 use crate::host::source::Source as Verilog;
+use crate::logic::chips::Function;
 use crate::logic::{Interface, Names, Port};
 use crate::verify::Fault;
 

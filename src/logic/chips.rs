@@ -1,4 +1,7 @@
-//! The 74-series chips that we know. docs/wiring.md says where their figures come from.
+//! The library of 74-series chips, which the minimiser, the mapper and the boards all read.
+//!
+//! The models in `sim/` are written apart from it, and tests hold it against those and against KiCad's symbols.
+//! docs/wiring.md says where their figures come from.
 
 use std::fmt;
 
@@ -85,7 +88,7 @@ const fn inverting(operator: Operator, inputs: usize) -> Function {
     Function::Gates(Gate { operator, inputs, inverts: true })
 }
 
-pub static TYPES: &[ChipType] = &[
+pub const TYPES: &[ChipType] = &[
     row("00", "four 2-input NAND gates", 19, inverting(Operator::And, 2), QUAD),
     row("02", "four 2-input NOR gates", 19, inverting(Operator::Or, 2), QUAD_NOR),
     row("04", "six inverters", 19, inverting(Operator::And, 1), HEX),
@@ -163,12 +166,32 @@ impl ChipType {
     }
 
     /// For a package of gates, how many it holds.
-    pub fn outputs(&self) -> usize {
-        self.pins.matches('>').count()
+    pub const fn outputs(&self) -> usize {
+        let (mut count, mut place) = (0, 0);
+        while place < self.pins.len() {
+            count += (self.pins.as_bytes()[place] == b'>') as usize;
+            place += 1;
+        }
+        count
     }
 
     pub fn is_bus_driver(&self) -> bool {
         matches!(self.function, Function::Buffer | Function::Register)
+    }
+}
+
+/// How many of a gate one package holds. The library must have such a package.
+pub const fn in_a_package(operator: Operator, inputs: usize, inverts: bool) -> i32 {
+    let mut row = 0;
+    loop {
+        if let Function::Gates(gate) = TYPES[row].function
+            && gate.operator as u8 == operator as u8
+            && gate.inputs == inputs
+            && gate.inverts == inverts
+        {
+            return TYPES[row].outputs() as i32;
+        }
+        row += 1;
     }
 }
 

@@ -1,14 +1,17 @@
-//! A circuit as a graph.
+//! Lowering a circuit to gates, in one pass over its statements.
 
 use rustc_hash::FxHashMap;
 
 use super::bits::bit;
-use super::{Binary, Case, Circuit, Expr, Graph, Instance, Interface, Item, Literal, Op, Reduce, Update};
+use super::{Binary, Case, Circuit, Expr, Graph, Instance, Item, Literal, Op, Reduce, Update};
 
 impl Graph {
     /// The circuit's gates. Inputs, outputs and registers keep their order.
+    ///
+    /// If it has three-state outputs, the values of all outputs are followed by one more output for each of those
+    /// ports, which is 1 while that is driven.
     pub fn of(circuit: &Circuit) -> Self {
-        let mut module = Flattener::default();
+        let mut module = Lowering::default();
         for port in &circuit.interface().inputs {
             let bus = module.graph.add_inputs(port.width);
             module.signals.insert(&port.name, bus);
@@ -16,19 +19,27 @@ impl Graph {
         for item in circuit.items() {
             module.add(item);
         }
+        assert_eq!(
+            module.graph.outputs.len(),
+            circuit.interface().output_bits(),
+            "every output is driven once"
+        );
+        module.graph.outputs.extend(module.enables);
         module.graph
     }
 }
 
 #[derive(Default)]
-struct Flattener<'a> {
+struct Lowering<'a> {
     graph: Graph,
     signals: FxHashMap<&'a str, Vec<Literal>>,
     /// For each register of this module, the number of its lowest bit among the graph's.
     registers: FxHashMap<&'a str, usize>,
+    /// Those of the three-state outputs.
+    enables: Vec<Literal>,
 }
 
-impl<'a> Flattener<'a> {
+impl<'a> Lowering<'a> {
     fn add(&mut self, item: &'a Item) {
         match item {
             Item::Comment(_) => {}
@@ -36,9 +47,11 @@ impl<'a> Flattener<'a> {
                 let bus = self.bus(value);
                 self.signals.insert(name, bus);
             }
-            Item::Output { value, .. } => {
+            Item::Output { value, enable, .. } => {
                 let bus = self.bus(value);
                 self.graph.outputs.extend(bus);
+                let enable = enable.as_ref().map(|enable| self.bus(enable)[0]);
+                self.enables.extend(enable);
             }
             Item::Register { name, width, initial } => {
                 self.registers.insert(name, self.graph.registers.len());
@@ -72,16 +85,17 @@ impl<'a> Flattener<'a> {
     fn add_update(&mut self, update: &Update) {
         let [enable, next] = [&update.enable, &update.next].map(|expr| self.bus(expr));
         let mut next = self.graph.select(enable[0], &next, &self.signals[&*update.name]);
-        if let Some(reset) = &update.reset {
-            let reset = self.bus(reset);
-            next = self.graph.select(self.signals[Interface::RESET][0], &next, &reset);
+        if let Some(control) = &update.synchronous {
+            let [active, value] = [&control.active, &control.value].map(|expr| self.bus(expr));
+            next = self.graph.select(!active[0], &next, &value);
         }
         let first = self.registers[&*update.name];
         self.graph.set_next(first, &next);
-        for control in &update.controls {
-            let active = self.bus(&control.active)[0];
-            for (register, &value) in self.graph.registers[first..].iter_mut().zip(&control.value) {
-                *(if value { &mut register.set } else { &mut register.clear }) = active;
+        for control in &update.asynchronous {
+            let [active, value] = [&control.active, &control.value].map(|expr| self.bus(expr));
+            for (register, bit) in self.graph.registers[first..].iter_mut().zip(value) {
+                let is_set = bit.value().expect("an asynchronous control gives a constant");
+                *(if is_set { &mut register.set } else { &mut register.clear }) = active[0];
             }
         }
     }
