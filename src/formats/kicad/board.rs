@@ -4,9 +4,11 @@ use std::collections::HashMap;
 
 use indexmap::IndexSet;
 use itertools::Itertools;
+use lexpr::{Value, sexp};
 
+use super::sexpr::{extended, list, print};
 use super::symbols::pin_name;
-use super::{LIBRARY, Project, paper, quoted, unit_uuid, uuid, xy};
+use super::{LIBRARY, Project, at, paper, plain, unit_uuid, uuid, xy};
 use crate::electronics::drawing::{Mark, Point, Pose, Text, millimetres, point};
 use crate::electronics::pcb::footprint::{Footprint, Pad};
 use crate::electronics::pcb::{CORNER, Layer, MOUNTING_DRILL, Placed, SILK_WIDTH, VIA};
@@ -15,75 +17,71 @@ use crate::electronics::schematic::element::Element;
 /// Where the board's corner lies on the page.
 const ORIGIN: Point = point(25_400, 25_400);
 const HOLE: &str = "Mounting_hole";
-const LAYERS: &str = r#"(0 "F.Cu" signal) (31 "B.Cu" signal) (36 "B.SilkS" user) (37 "F.SilkS" user) (38 "B.Mask" user)
-    (39 "F.Mask" user) (44 "Edge.Cuts" user) (46 "B.CrtYd" user) (47 "F.CrtYd" user) (48 "B.Fab" user) (49 "F.Fab" user)"#;
-
 pub fn write(project: &Project) -> String {
     let artwork = project.artwork;
     let names = project.net_names();
     let mut nets: IndexSet<String> = IndexSet::from([String::new()]);
-    let mut number = |name: &str| nets.insert_full(name.into()).0;
+    let mut number = |name: &str| nets.insert_full(name.into()).0 as u64;
     let sheets = project.elements().filter_map(|(sheet, element)| match element {
         Element::Symbol(instance) if instance.unit == 0 => Some((instance.part, sheet)),
         _ => None,
     });
     let sheets: HashMap<usize, usize> = sheets.collect();
-    let mut body = String::new();
+    let mut body = Vec::new();
     for Placed { part: index, footprint, pose } in &artwork.parts {
         let part = &project.netlist.parts[*index];
         let pose = pose.within(Pose::at(ORIGIN));
-        let path = project.symbol_path(sheets[index], &unit_uuid(&part.reference, 0));
+        let path = sexp! {(path ,(project.symbol_path(sheets[index], &unit_uuid(&part.reference, 0))))};
         let inside = contents(footprint, &part.kind.value(), pose, |pin| {
             let name =
                 part.net(pin).map_or_else(|| open_net(project, *index, pin), |net| names[&net].clone());
-            format!(" (net {} {})", number(&name), serde_json::json!(name))
+            Some(sexp! {(net ,(number(&name)) ,name)})
         });
-        body +=
-            &format!("  {} (path \"{path}\")\n{inside}  )\n", placed(&footprint.name, &part.reference, pose));
+        body.push(extended(
+            placed(&footprint.name, &part.reference, pose),
+            itertools::chain!([path], inside),
+        ));
     }
-    for (index, at) in (1..).zip(artwork.mounting_holes()) {
+    for (index, place) in (1..).zip(artwork.mounting_holes()) {
         let reference = format!("H{index}");
-        body += &format!(
-            "  {}\n{}  )\n",
-            placed(HOLE, &reference, Pose::at(ORIGIN + at)),
-            hole_contents(&reference)
-        );
+        body.push(extended(placed(HOLE, &reference, Pose::at(ORIGIN + place)), hole_contents(&reference)));
     }
     for legend in &artwork.legends {
-        body += &match legend.posed(Pose::at(ORIGIN)) {
-            Mark::Line(points) | Mark::Body(points) => lines("gr_line", &points, "F.SilkS", SILK_WIDTH),
-            Mark::Text(text) if text.words.is_empty() => String::new(),
-            Mark::Text(text) => format!("    (gr_text {})\n", lettering(&text, Pose::default(), "F.SilkS")),
-        };
+        match legend.posed(Pose::at(ORIGIN)) {
+            Mark::Line(points) | Mark::Body(points) => {
+                body.extend(lines("gr_line", &points, "F.SilkS", SILK_WIDTH))
+            }
+            Mark::Text(text) if text.words.is_empty() => {}
+            Mark::Text(text) => body.push(lettering(sexp!((gr_text)), &text, Pose::default(), "F.SilkS")),
+        }
     }
-    body += &lines("gr_line", &Pose::at(ORIGIN).apply_to_rect(artwork.outline()).outline(), "Edge.Cuts", 100);
+    body.extend(lines(
+        "gr_line",
+        &Pose::at(ORIGIN).apply_to_rect(artwork.outline()).outline(),
+        "Edge.Cuts",
+        100,
+    ));
     for track in &artwork.tracks {
-        let [start, end] = track.ends.map(|at| xy(ORIGIN + at));
+        let [start, end] = track.ends.map(|end| ORIGIN + end);
         let layer = if track.layer == Layer::Front { "F.Cu" } else { "B.Cu" };
         let (width, net) = (millimetres(track.width), number(&names[&track.net]));
-        body += &format!(
-            "  (segment (start {start}) (end {end}) (width {width}) (layer \"{layer}\") (net {net}))\n"
-        );
+        body.push(sexp!((
+            segment,
+            (xy("start", start)),
+            (xy("end", end))(width, width)(layer, layer)(net, net)
+        )));
     }
-    for (at, net) in &artwork.vias {
+    for (place, net) in &artwork.vias {
         let [size, drill] = [VIA.copper, VIA.drill].map(millimetres);
-        let net = number(&names[net]);
-        body += &format!(
-            "  (via (at {}) (size {size}) (drill {drill}) (layers \"F.Cu\" \"B.Cu\") (net {net}))\n",
-            xy(ORIGIN + *at)
-        );
+        body.push(sexp! {(via ,(xy("at", ORIGIN + *place)) (size ,size) (drill ,drill) (layers "F.Cu" "B.Cu") (net ,(number(&names[net]))))});
     }
-    let nets: String = nets
-        .iter()
-        .enumerate()
-        .map(|(number, name)| format!("  (net {number} {})\n", serde_json::json!(name)))
-        .collect();
-    format!(
-        "(kicad_pcb (version 20211014) (generator {LIBRARY})\n  (general (thickness 1.6))\n  {}\n  {}\n  (layers {LAYERS})
-  (setup (pad_to_mask_clearance 0))\n{nets}{body})\n",
-        paper(artwork.size + ORIGIN * 3),
-        project.title_block()
-    )
+    let head = sexp!((kicad_pcb (version 20211014) (generator ,(Value::symbol(LIBRARY))) (general (thickness 1.6))
+        ,(paper(artwork.size + ORIGIN * 3)) ,(project.title_block())
+        (layers (0 "F.Cu" signal) (31 "B.Cu" signal) (36 "B.SilkS" user) (37 "F.SilkS" user) (38 "B.Mask" user) (39 "F.Mask" user)
+            (44 "Edge.Cuts" user) (46 "B.CrtYd" user) (47 "F.CrtYd" user) (48 "B.Fab" user) (49 "F.Fab" user))
+        (setup (pad_to_mask_clearance 0))));
+    let nets = (0u64..).zip(nets).map(|(number, name)| sexp! {(net ,number ,name)});
+    print(&extended(head, nets.chain(body)))
 }
 
 pub fn library(project: &Project) -> Vec<(String, String)> {
@@ -92,11 +90,12 @@ pub fn library(project: &Project) -> Vec<(String, String)> {
     let insides = footprints.map(|footprint| {
         let mut blank = footprint.clone();
         blank.reference.words = "REF**".into();
-        (&*footprint.name, contents(&blank, &footprint.name, Pose::default(), |_| String::new()))
+        (&*footprint.name, contents(&blank, &footprint.name, Pose::default(), |_| None))
     });
     let files = insides.chain([(HOLE, hole_contents("REF**"))]).map(|(name, inside)| {
-        let head = format!("(footprint \"{name}\" (version 20211014) (generator {LIBRARY}) (layer \"F.Cu\")");
-        (format!("{LIBRARY}.pretty/{name}.kicad_mod"), format!("{head}\n{inside})\n"))
+        let head =
+            sexp! {(footprint ,name (version 20211014) (generator ,(Value::symbol(LIBRARY))) (layer "F.Cu"))};
+        (format!("{LIBRARY}.pretty/{name}.kicad_mod"), print(&extended(head, inside)))
     });
     files.collect()
 }
@@ -109,13 +108,9 @@ fn open_net(project: &Project, part: usize, number: usize) -> String {
     format!("unconnected-({}{name}-Pad{number})", project.netlist.parts[part].reference)
 }
 
-fn placed(footprint: &str, reference: &str, pose: Pose) -> String {
+fn placed(footprint: &str, reference: &str, pose: Pose) -> Value {
     let id = uuid(format_args!("footprint {reference}"));
-    format!(
-        "(footprint \"{LIBRARY}:{footprint}\" (layer \"F.Cu\") (tstamp \"{id}\") (at {} {})",
-        xy(pose.at),
-        pose.degrees()
-    )
+    sexp! {(footprint ,(format!("{LIBRARY}:{footprint}")) (layer "F.Cu") (tstamp ,id) ,(at(pose.at, pose.degrees())))}
 }
 
 /// Places in a footprint are its own, but angles are those on the board. `net_of` gives what is said of a pin's net.
@@ -123,65 +118,61 @@ fn contents(
     footprint: &Footprint,
     value: &str,
     pose: Pose,
-    mut net_of: impl FnMut(usize) -> String,
-) -> String {
+    mut net_of: impl FnMut(usize) -> Option<Value>,
+) -> Vec<Value> {
     let value_layer = if footprint.value.is_some() { "F.SilkS" } else { "F.Fab" };
     let value =
         Text { words: value.into(), ..footprint.value.as_ref().unwrap_or(&footprint.reference).clone() };
-    let mut text = format!(
-        "    (attr through_hole)\n    (fp_text reference {})\n    (fp_text value {})\n",
-        lettering(&footprint.reference, pose, "F.SilkS"),
-        lettering(&value, pose, value_layer)
-    );
+    let mut items = vec![
+        sexp!((attr through_hole)),
+        lettering(sexp!((fp_text reference)), &footprint.reference, pose, "F.SilkS"),
+        lettering(sexp!((fp_text value)), &value, pose, value_layer),
+    ];
     for mark in &footprint.silk {
         if let Mark::Line(points) = mark {
-            text += &lines("fp_line", points, "F.SilkS", SILK_WIDTH);
+            items.extend(lines("fp_line", points, "F.SilkS", SILK_WIDTH));
         }
     }
     // Neighbours' courtyards may touch, which KiCad would count as an overlap.
-    text += &lines("fp_line", &footprint.courtyard.grown(-30).outline(), "F.CrtYd", 50);
-    for &Pad { pin, at, size, is_square } in &footprint.pads {
-        text += &format!(
-            "    (pad \"{}\" thru_hole {} (at {} {}) (size {}) (drill {}) (layers \"*.Cu\" \"*.Mask\"){})\n",
-            pin.map_or(String::new(), |pin| pin.to_string()),
-            if is_square { "rect" } else { "circle" },
-            xy(at),
-            pose.degrees(),
-            xy(point(size.copper, size.copper)),
-            millimetres(size.drill),
-            pin.map_or(String::new(), &mut net_of)
-        );
+    items.extend(lines("fp_line", &footprint.courtyard.grown(-30).outline(), "F.CrtYd", 50));
+    for &Pad { pin, at: place, size, is_square } in &footprint.pads {
+        let shape = Value::symbol(if is_square { "rect" } else { "circle" });
+        let [copper, drill] = [size.copper, size.drill].map(millimetres);
+        let pad = sexp!((pad ,(pin.iter().join("")) thru_hole ,shape ,(at(place, pose.degrees())) (size ,copper ,copper) (drill ,drill)
+            (layers "*.Cu" "*.Mask")));
+        items.push(extended(pad, pin.and_then(&mut net_of)));
     }
-    text
+    items
 }
 
-fn hole_contents(reference: &str) -> String {
-    let [reference, value] = [reference, HOLE]
-        .map(|words| lettering(&Text::new(words, Point::default(), 1000), Pose::default(), "F.Fab"));
+fn hole_contents(reference: &str) -> Vec<Value> {
+    let field = |head: Value, words: &str| {
+        lettering(head, &Text::new(words, Point::default(), 1000), Pose::default(), "F.Fab")
+    };
     let (drill, radius) = (millimetres(MOUNTING_DRILL), millimetres(CORNER / 2 - 300));
-    format!(
-        "    (attr board_only exclude_from_pos_files exclude_from_bom)\n    (fp_text reference {reference})\n    (fp_text value {value})
-    (fp_circle (center 0 0) (end {radius} 0) (layer \"F.CrtYd\") (width 0.05) (fill none))
-    (pad \"\" np_thru_hole circle (at 0 0) (size {drill} {drill}) (drill {drill}) (layers \"*.Cu\" \"*.Mask\"))\n"
-    )
+    vec![
+        sexp!((attr board_only exclude_from_pos_files exclude_from_bom)),
+        field(sexp!((fp_text reference)), reference),
+        field(sexp!((fp_text value)), HOLE),
+        sexp! {(fp_circle (center 0 0) (end ,radius 0) (layer "F.CrtYd") (width 0.05) (fill none))},
+        sexp! {(pad "" np_thru_hole circle (at 0 0) (size ,drill ,drill) (drill ,drill) (layers "*.Cu" "*.Mask"))},
+    ]
 }
 
-/// KiCad's letters are narrowed, so that they keep within the room of ours.
-fn lettering(text: &Text, pose: Pose, layer: &str) -> String {
+/// The list `head` with a text. KiCad's letters are narrowed, so that they keep within the room of ours.
+fn lettering(head: Value, text: &Text, pose: Pose, layer: &str) -> Value {
     let degrees = if text.posed(pose).is_upright { 90 } else { 0 };
-    let size = xy(point(text.height * 85 / 100, text.height).transposed());
-    let thickness = millimetres(SILK_WIDTH);
-    format!(
-        "{} (at {} {degrees}) (layer \"{layer}\") (effects (font (size {size}) (thickness {thickness})))",
-        quoted(&text.words),
-        xy(text.centre)
-    )
+    let size = xy("size", point(text.height, text.height * 85 / 100));
+    let effects = sexp! {(effects (font ,size (thickness ,(millimetres(SILK_WIDTH)))))};
+    extended(head, [plain(&text.words).into(), at(text.centre, degrees), sexp! {(layer ,layer)}, effects])
 }
 
-fn lines(kind: &str, points: &[Point], layer: &str, width: i32) -> String {
-    let width = millimetres(width);
+fn lines(kind: &str, points: &[Point], layer: &str, width: i32) -> Vec<Value> {
     let line = |(&a, &b): (&Point, &Point)| {
-        format!("    ({kind} (start {}) (end {}) (layer \"{layer}\") (width {width}))\n", xy(a), xy(b))
+        list(
+            kind,
+            [xy("start", a), xy("end", b), sexp! {(layer ,layer)}, sexp! {(width ,(millimetres(width)))}],
+        )
     };
     points.iter().tuple_windows().map(line).collect()
 }

@@ -3,13 +3,14 @@
 mod board;
 pub mod netlist;
 mod schematic;
-mod sexpr;
+pub mod sexpr;
 mod symbols;
 pub mod tracks;
 
 use std::collections::HashMap;
 use std::fmt::Display;
 
+use lexpr::{Value, sexp};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
@@ -19,6 +20,7 @@ use crate::electronics::pcb::Artwork;
 use crate::electronics::schematic::Schematic;
 use crate::electronics::schematic::element::Element;
 use crate::electronics::{Net, Netlist};
+use sexpr::{list, print};
 
 const LIBRARY: &str = "ludogate";
 pub const CAUTION: &str = "Drawn by ludogate. Simulated, but never tried on a physical board.";
@@ -35,9 +37,11 @@ pub struct Project<'a> {
 impl Project<'_> {
     pub fn files(&self) -> Files {
         let table = |kind: &str, ending: &str| {
-            format!(
-                "({kind}_lib_table\n  (lib (name \"{LIBRARY}\") (type \"KiCad\") (uri \"${{KIPRJMOD}}/{LIBRARY}.{ending}\") (options \"\") (descr \"\")))\n"
-            )
+            let uri = format!("${{KIPRJMOD}}/{LIBRARY}.{ending}");
+            print(&list(
+                &format!("{kind}_lib_table"),
+                [sexp! {(lib (name ,LIBRARY) (type "KiCad") (uri ,uri) (options "") (descr ""))}],
+            ))
         };
         let mut files = vec![
             (format!("{}.kicad_pro", self.name), self.settings()),
@@ -105,17 +109,17 @@ impl Project<'_> {
         names.collect()
     }
 
-    fn title_block(&self) -> String {
-        format!("(title_block (title {}) (comment 1 {}))", quoted(self.title), quoted(CAUTION))
+    fn title_block(&self) -> Value {
+        sexp! {(title_block (title ,(plain(self.title))) (comment 1 ,CAUTION))}
     }
 }
 
 /// An identifier that is the same for the same key.
 fn uuid(key: impl Display) -> String {
     let hash = Sha256::digest(key.to_string());
-    let hex =
-        |from: usize, to: usize| hash[from..to].iter().map(|byte| format!("{byte:02x}")).collect::<String>();
-    format!("{}-{}-4{}-8{}-{}", hex(0, 4), hex(4, 6), &hex(6, 8)[1..], &hex(8, 10)[1..], hex(10, 16))
+    uuid::Builder::from_random_bytes(*hash.first_chunk().expect("a hash has 32 bytes"))
+        .into_uuid()
+        .to_string()
 }
 
 fn unit_uuid(reference: &str, unit: usize) -> String {
@@ -123,18 +127,25 @@ fn unit_uuid(reference: &str, unit: usize) -> String {
 }
 
 /// Braces would mark up text or name a variable, so they become parentheses.
-fn quoted(text: &str) -> String {
-    json!(text.replace('{', "(").replace('}', ")")).to_string()
+fn plain(text: &str) -> String {
+    text.replace('{', "(").replace('}', ")")
 }
 
-fn xy(at: Point) -> String {
-    format!("{} {}", millimetres(at.x), millimetres(at.y))
+/// A point in millimetres, under the name `head`.
+fn xy(head: &str, at: Point) -> Value {
+    list(head, [at.x, at.y].map(|length| millimetres(length).into()))
+}
+
+/// A place with an angle.
+fn at(place: Point, degrees: u32) -> Value {
+    sexp! {(at ,(millimetres(place.x)) ,(millimetres(place.y)) ,degrees)}
 }
 
 /// The smallest of KiCad's papers that holds a size, or a paper of its own.
-fn paper(size: Point) -> String {
+fn paper(size: Point) -> Value {
     let papers = [("A4", 297, 210), ("A3", 420, 297), ("A2", 594, 420)];
-    let fitting =
-        papers.iter().find(|&&(_, width, height)| size.x <= width * 1000 && size.y <= height * 1000);
-    fitting.map_or(format!("(paper \"User\" {})", xy(size)), |(name, ..)| format!("(paper \"{name}\")"))
+    match papers.into_iter().find(|&(_, width, height)| size.x <= width * 1000 && size.y <= height * 1000) {
+        Some((name, ..)) => sexp! {(paper ,name)},
+        None => sexp! {(paper "User" ,(millimetres(size.x)) ,(millimetres(size.y)))},
+    }
 }

@@ -3,32 +3,25 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
+use lexpr::sexp;
 
-use super::sexpr::{Sexp, children, parse, word};
+use super::sexpr::{Sexp, children, extended, list, parse, print, word};
 use crate::electronics::{Netlist, Part};
 
-/// Every name in it is a plain identifier, so none needs escaping.
 pub fn write(design: &str, netlist: &Netlist) -> String {
-    let mut text = format!(
-        "(export (version \"E\")\n  (design (source \"{design}\") (tool \"ludogate\"))\n  (components"
-    );
-    for (number, Part { reference, kind, pins }) in (1..).zip(&netlist.parts) {
-        let footprint = kind.footprint(pins.len());
-        text += &format!(
-            "\n    (comp (ref \"{reference}\") (value \"{}\") (footprint \"{footprint}\")",
-            kind.value()
-        );
-        text += &format!("\n      (tstamps \"00000000-0000-4000-8000-{number:012x}\"))");
-    }
-    text += ")\n  (nets";
-    for (code, (net, pins)) in (1..).zip(netlist.connections()) {
-        text += &format!("\n    (net (code \"{code}\") (name \"{}\")", netlist.name(net));
-        for (part, pin) in pins {
-            text += &format!("\n      (node (ref \"{}\") (pin \"{}\"))", part.reference, pin.number);
-        }
-        text += ")";
-    }
-    text + "))\n"
+    let components = (1..).zip(&netlist.parts).map(|(number, Part { reference, kind, pins }): (usize, _)| {
+        let stamp = format!("00000000-0000-4000-8000-{number:012x}");
+        sexp! {(comp (ref ,(&**reference)) (value ,(kind.value())) (footprint ,(kind.footprint(pins.len()))) (tstamps ,stamp))}
+    });
+    let nets = (1..).zip(netlist.connections()).map(|(code, (net, pins)): (usize, _)| {
+        let nodes = pins
+            .into_iter()
+            .map(|(part, pin)| sexp! {(node (ref ,(&*part.reference)) (pin ,(pin.number.to_string())))});
+        extended(sexp! {(net (code ,(code.to_string())) (name ,(netlist.name(net))))}, nodes)
+    });
+    print(
+        &sexp! {(export (version "E") (design (source ,design) (tool "ludogate")) ,(list("components", components)) ,(list("nets", nets)))},
+    )
 }
 
 /// What a netlist says of each part, and of the net on each pin.

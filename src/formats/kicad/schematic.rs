@@ -1,14 +1,14 @@
 //! The sheets of a schematic.
 
 use itertools::Itertools;
+use lexpr::{Value, sexp};
 
-use super::symbols::{FONT, definitions};
-use super::{LIBRARY, Project, paper, quoted, unit_uuid, uuid, xy};
+use super::sexpr::{extended, list, print};
+use super::symbols::{definitions, effects, hidden_if, property};
+use super::{LIBRARY, Project, at, paper, plain, unit_uuid, uuid, xy};
 use crate::electronics::drawing::{LEFT, Point, Pose, Text, millimetres, point};
 use crate::electronics::schematic::GRID;
 use crate::electronics::schematic::element::{Element, Label, frame_title};
-
-const STROKE: &str = "(stroke (width 0) (type default) (color 0 0 0 0))";
 
 /// A symbol as it stands on a sheet.
 struct Placement {
@@ -25,43 +25,40 @@ struct Placement {
 
 pub fn files(project: &Project) -> Vec<(String, String)> {
     let mut files = Vec::new();
-    let mut instances = String::new();
+    let mut instances = Vec::new();
     let mut supplies = 0;
     for (sheet, elements) in project.schematic.sheets.iter().enumerate() {
         let mut body =
-            format!("  (lib_symbols\n{}  )\n", definitions(project, elements.iter(), &format!("{LIBRARY}:")));
+            vec![list("lib_symbols", definitions(project, elements.iter(), &format!("{LIBRARY}:")))];
         for (index, element) in elements.iter().enumerate() {
             let id = uuid(format_args!("element {sheet} {index}"));
             match placement(project, element, &id, &mut supplies) {
                 Some(placement) => {
-                    instances += &placement.instance(&project.symbol_path(sheet, &placement.id));
-                    body += &placement.symbol();
+                    instances.push(placement.instance(&project.symbol_path(sheet, &placement.id)));
+                    body.push(placement.symbol());
                 }
-                None => body += &graphic(element, &id),
+                None => body.extend(graphic(element, &id)),
             }
         }
         files.push((format!("{}-{}.kicad_sch", project.name, sheet + 1), body));
     }
-    let mut pages = String::from("    (path \"/\" (page \"1\"))\n");
-    let mut root = String::new();
+    let mut pages = vec![sexp!((path "/" (page "1")))];
+    let mut root = Vec::new();
     for (sheet, (file, _)) in files.iter().enumerate() {
         if let Some(name) = project.sheet_name(sheet) {
-            pages += &format!("    (path \"/{}\" (page \"{}\"))\n", uuid(&name), sheet + 2);
-            root += &sheet_box(project, sheet, &name, file);
+            pages.push(sexp! {(path ,(format!("/{}", uuid(&name))) (page ,((sheet + 2).to_string())))});
+            root.extend(sheet_box(project, sheet, &name, file));
         }
     }
-    if let [(_, only)] = &mut files[..] {
-        root = std::mem::take(only);
-        files.clear();
+    if files.len() == 1 {
+        root = files.remove(0).1;
     }
-    root += &format!("  (sheet_instances\n{pages}  )\n  (symbol_instances\n{instances}  )\n");
+    root.extend([list("sheet_instances", pages), list("symbol_instances", instances)]);
     files.push((format!("{}.kicad_sch", project.name), root));
     let whole = files.into_iter().map(|(name, body)| {
-        let head =
-            format!("(kicad_sch (version 20211123) (generator {LIBRARY})\n  (uuid \"{}\")", uuid(&name));
-        let text =
-            format!("{head}\n  {}\n  {}\n{body})\n", paper(project.schematic.paper), project.title_block());
-        (name, text)
+        let head = sexp!((kicad_sch (version 20211123) (generator ,(Value::symbol(LIBRARY))) (uuid ,(uuid(&name)))
+            ,(paper(project.schematic.paper)) ,(project.title_block())));
+        (name, print(&extended(head, body)))
     });
     whole.collect()
 }
@@ -98,97 +95,82 @@ fn placement(project: &Project, element: &Element, id: &str, supplies: &mut usiz
 }
 
 impl Placement {
-    fn symbol(&self) -> String {
-        let Self { library_name, id, unit, pose, .. } = self;
+    fn symbol(&self) -> Value {
+        let Self { library_name, id, unit, pose, reference, value, footprint } = self;
         // A field turns with its symbol, so that of a sideways one is turned back.
         let degrees = if pose.is_sideways() { 90 } else { 0 };
-        let footprint = Text { words: self.footprint.clone().unwrap_or_default(), ..self.value.clone() };
-        let fields = [
-            ("Reference", &self.reference, self.footprint.is_some()),
-            ("Value", &self.value, true),
-            ("Footprint", &footprint, false),
-        ];
-        let mut fields = fields.iter().enumerate().map(|(number, (name, text, is_shown))| {
-            let hide = if *is_shown { "" } else { " hide" };
-            format!(
-                "(property \"{name}\" {} (id {number}) (at {} {degrees}) (effects {FONT}{hide}))",
-                quoted(&text.words),
-                xy(text.centre)
-            )
-        });
-        format!(
-            "  (symbol (lib_id \"{LIBRARY}:{library_name}\") (at {} {}) (unit {unit}) (in_bom yes) (on_board yes) (uuid \"{id}\")\n    {})\n",
-            xy(pose.at),
-            pose.degrees(),
-            fields.join("\n    ")
-        )
+        sexp!((symbol (lib_id ,(format!("{LIBRARY}:{library_name}"))) ,(at(pose.at, pose.degrees())) (unit ,(*unit as u64))
+            (in_bom yes) (on_board yes) (uuid ,(&**id))
+            ,(property(0, "Reference", &plain(&reference.words), at(reference.centre, degrees), hidden_if(footprint.is_none())))
+            ,(property(1, "Value", &plain(&value.words), at(value.centre, degrees), None))
+            ,(property(2, "Footprint", footprint.as_deref().unwrap_or(""), at(value.centre, degrees), hidden_if(true)))))
     }
 
-    fn instance(&self, path: &str) -> String {
+    fn instance(&self, path: &str) -> Value {
         let [reference, value, footprint] =
-            [&self.reference.words, &self.value.words, self.footprint.as_deref().unwrap_or("")].map(quoted);
-        format!(
-            "    (path \"{path}\" (reference {reference}) (unit {}) (value {value}) (footprint {footprint}))\n",
-            self.unit
-        )
+            [&self.reference.words, &self.value.words, self.footprint.as_deref().unwrap_or("")].map(plain);
+        sexp!((
+            path,
+            path(reference, reference)(unit, (self.unit as u64))(value, value)(footprint, footprint)
+        ))
     }
 }
 
-fn points([a, b]: [Point; 2]) -> String {
-    format!("(pts (xy {}) (xy {}))", xy(a), xy(b))
+fn stroke() -> Value {
+    sexp!((stroke (width 0) (type default) (color 0 0 0 0)))
+}
+
+fn line(kind: &str, ends: [Point; 2]) -> Value {
+    list(kind, [list("pts", ends.map(|end| xy("xy", end))), stroke()])
+}
+
+fn identified(item: Value, id: &str) -> Value {
+    extended(item, [sexp! {(uuid ,id)}])
 }
 
 /// Anything but a symbol.
-fn graphic(element: &Element, id: &str) -> String {
-    let body = match element {
-        Element::Wire(ends) => format!("wire {} {STROKE}", points(*ends)),
-        Element::Bus(ends) => format!("bus {} {STROKE}", points(*ends)),
+fn graphic(element: &Element, id: &str) -> Vec<Value> {
+    let item = match element {
+        Element::Wire(ends) => line("wire", *ends),
+        Element::Bus(ends) => line("bus", *ends),
         Element::BusEntry([from, to]) => {
-            format!("bus_entry (at {}) (size {}) {STROKE}", xy(*from), xy(*to - *from))
+            list("bus_entry", [xy("at", *from), xy("size", *to - *from), stroke()])
         }
-        Element::Junction(at) => format!("junction (at {}) (diameter 0) (color 0 0 0 0)", xy(*at)),
-        Element::Open(at) => format!("no_connect (at {})", xy(*at)),
+        Element::Junction(place) => sexp! {(junction ,(xy("at", *place)) (diameter 0) (color 0 0 0 0))},
+        Element::Open(place) => list("no_connect", [xy("at", *place)]),
         Element::Label(own) => label(own),
         Element::Frame(rect, title) => {
-            let sides = rect.outline().into_iter().tuple_windows().map(|(a, b)| {
-                format!(
-                    "  (polyline {} {STROKE} (uuid \"{}\"))\n",
-                    points([a, b]),
-                    uuid(format_args!("{id} {a:?}"))
-                )
-            });
+            let sides = rect.outline().into_iter().tuple_windows();
+            let sides =
+                sides.map(|(a, b)| identified(line("polyline", [a, b]), &uuid(format_args!("{id} {a:?}"))));
             let title = frame_title(*rect, title);
-            let start = title.centre + LEFT * (title.width() / 2);
-            return sides.collect::<String>() + &note(&title.words, start, title.height, id);
+            return sides
+                .chain([note(&title.words, title.centre + LEFT * (title.width() / 2), title.height, id)])
+                .collect();
         }
-        Element::Symbol(_) | Element::Supply(_) => return String::new(),
+        Element::Symbol(_) | Element::Supply(_) => return Vec::new(),
     };
-    format!("  ({body} (uuid \"{id}\"))\n")
+    vec![identified(item, id)]
 }
 
-fn note(words: &str, start: Point, height: i32, id: &str) -> String {
+fn note(words: &str, start: Point, height: i32, id: &str) -> Value {
     let size = millimetres(height);
-    format!(
-        "  (text {} (at {} 0) (effects (font (size {size} {size})) (justify left)) (uuid \"{id}\"))\n",
-        quoted(words),
-        xy(start)
-    )
+    sexp! {(text ,(plain(words)) ,(at(start, 0)) (effects (font (size ,size ,size)) (justify left)) (uuid ,id))}
 }
 
 /// A local label lies back over its wire, and a global one beyond it.
-fn label(Label { name, at, outwards, is_global }: &Label) -> String {
+fn label(Label { name, at: place, outwards, is_global }: &Label) -> Value {
     let (degrees, side) = if (*outwards == LEFT) == *is_global { (180, "right") } else { (0, "left") };
-    let (kind, shape, rest) =
-        if *is_global { ("global_label", " (shape passive)", "") } else { ("label", "", " bottom") };
-    format!(
-        "{kind} {}{shape} (at {} {degrees}) (effects {FONT} (justify {side}{rest}))",
-        quoted(name),
-        xy(*at)
-    )
+    let (name, place, side) = (plain(name), at(*place, degrees), Value::symbol(side));
+    if *is_global {
+        sexp! {(global_label ,name (shape passive) ,place ,(effects(Some(sexp! {(justify ,side)}))))}
+    } else {
+        sexp! {(label ,name ,place ,(effects(Some(sexp! {(justify ,side bottom)}))))}
+    }
 }
 
 /// On the root, the box that leads to a sheet, with the titles of its blocks.
-fn sheet_box(project: &Project, sheet: usize, name: &str, file: &str) -> String {
+fn sheet_box(project: &Project, sheet: usize, name: &str, file: &str) -> Vec<Value> {
     const IN_A_ROW: usize = 6;
     const MOST_TITLES: usize = 10;
     let size = point(30, 14) * GRID;
@@ -200,15 +182,8 @@ fn sheet_box(project: &Project, sheet: usize, name: &str, file: &str) -> String 
     let notes = (1..).zip(titles.take(MOST_TITLES)).map(|(row, title)| {
         note(title, corner + point(GRID, row * 3000), 1500, &uuid(format_args!("{name} {row}")))
     });
-    format!(
-        "  (sheet (at {}) (size {}) {STROKE} (fill (color 0 0 0 0)) (uuid \"{}\")
-    (property \"Sheet name\" \"{name}\" (id 0) (at {0} 0) (effects {FONT} (justify left bottom)))
-    (property \"Sheet file\" {} (id 1) (at {} 0) (effects {FONT} (justify left top))))\n{}",
-        xy(corner),
-        xy(size),
-        uuid(name),
-        quoted(file),
-        xy(corner + point(0, size.y + 500)),
-        notes.collect::<String>()
-    )
+    let frame = sexp!((sheet ,(xy("at", corner)) ,(xy("size", size)) ,(stroke()) (fill (color 0 0 0 0)) (uuid ,(uuid(name)))
+        ,(property(0, "Sheet name", name, at(corner, 0), Some(sexp!((justify left bottom)))))
+        ,(property(1, "Sheet file", &plain(file), at(corner + point(0, size.y + 500), 0), Some(sexp!((justify left top)))))));
+    std::iter::once(frame).chain(notes).collect()
 }

@@ -1,23 +1,18 @@
 //! The rules of a board game, from TOML.
 
-mod field;
+mod file;
 mod plane;
 #[cfg(test)]
 mod tests;
 
 use itertools::Itertools;
-use toml::Value;
 
 use crate::base::{Edition, Result, invalid, require};
 use crate::solvers::game::board_game::{BoardGame, Endings, Seat};
 use crate::solvers::game::rules::{Board, Outcome, Side, parse_board};
-use field::{Field, Section};
+use file::{End, File, ListsOr, Moves, Rows, Word, choose, count, keyed, pairs};
 use plane::Plane;
 
-const KEYS: [&str; 10] =
-    ["format", "title", "grid", "points", "start", "edges", "line", "pieces", "moves", "end"];
-const MOVE_KEYS: [&str; 3] = ["place", "step", "capture"];
-const END_KEYS: [&str; 4] = ["line", "reach", "connect", "stuck"];
 /// A title must fit on a board's silkscreen.
 const LONGEST_TITLE: usize = 60;
 
@@ -38,11 +33,9 @@ pub struct RulesFile {
     pub game: BoardGame,
 }
 
-/// A file's sections, and what several of its rules refer to.
+/// A file, and what several of its rules refer to.
 struct Reader {
-    top: Section,
-    moves: Section,
-    end: Section,
+    file: File,
     plane: Plane,
     /// By cell.
     neighbours: Option<Vec<u64>>,
@@ -50,15 +43,14 @@ struct Reader {
 }
 
 pub fn read(text: &str, edition: Edition, warnings: &mut Vec<String>) -> Result<RulesFile> {
-    let table =
-        text.parse().map_err(|cause| invalid!("{cause}Rules are TOML, with words in double quotes"))?;
-    let top = Section::new("", table, &KEYS)?;
-    top.read("format", |format| {
-        require!(format.0.as_integer() == Some(1), "this ludogate reads format 1; get a newer one");
-        Ok(())
-    })?;
-    let title = top.read("title", |title| title.text().and_then(checked_title))?;
-    let plane = match (top.read("grid", Plane::grid)?, top.read("points", Plane::points)?) {
+    let file = File::parse(text)?;
+    require!(
+        file.format.iter().all(|format| format.as_integer() == Some(1)),
+        "format: this ludogate reads format 1; get a newer one"
+    );
+    let title = keyed("title", &file.title, |title| checked_title(title))?;
+    let plane = match (keyed("grid", &file.grid, Plane::grid)?, keyed("points", &file.points, Plane::points)?)
+    {
         (Some(plane), None) | (None, Some(plane)) => plane,
         (Some(_), Some(_)) => return Err(invalid!("give the board just once, as grid or as points")),
         (None, None) => {
@@ -67,20 +59,15 @@ pub fn read(text: &str, edition: Edition, warnings: &mut Vec<String>) -> Result<
             ));
         }
     };
-    let reader = Reader {
-        neighbours: top.read("edges", |edges| plane.neighbours(edges))?,
-        moves: top.section("moves", &MOVE_KEYS)?,
-        end: top.section("end", &END_KEYS)?,
-        top,
-        plane,
-        edition,
-    };
+    let neighbours = keyed("edges", &file.edges, |edges| plane.neighbours(edges))?;
+    let reader = Reader { file, plane, neighbours, edition };
     let game = reader.game()?;
     edition.refuse(reader.idle_rules().next())?;
     edition.refuse((game.endings.stuck.is_none() && game.may_get_stuck()).then_some(
 "end.stuck: a side can be left with no move before the board is full; under [end], say what that is for the side that has just moved, as in stuck = \"win\"",
 ))?;
-    let has_ending = END_KEYS.iter().any(|key| reader.end.has(key));
+    let Endings { line, reach, connect, stuck } = game.endings;
+    let has_ending = line.or(reach).or(connect).or(stuck).is_some();
     warnings.extend((!has_ending).then(|| "every game is a draw; under [end], say what wins".into()));
     Ok(RulesFile { title: title.unwrap_or_else(|| "Your game".into()), game })
 }
@@ -109,30 +96,30 @@ pub fn checked_title(text: &str) -> Result<String> {
 
 impl Reader {
     fn game(&self) -> Result<BoardGame> {
-        let Self { top, moves, plane, .. } = self;
+        let Self { file, plane, .. } = self;
+        let Moves { place, step, capture } = &file.moves;
         require!(
-            MOVE_KEYS.iter().any(|key| moves.has(key)),
+            place.is_some() || step.is_some() || capture.is_some(),
             "moves: no piece can move; under [moves], give place, step or capture"
         );
         let endings = self.endings()?;
-        let lines = top.read("line", |line| plane.lines(line))?;
+        let lines = keyed("line", &file.line, |line| plane.lines(line))?;
         require!(
             endings.line.is_none() || lines.is_some(),
             "end.line: nothing says what a line is; above [moves], give its length, as in line = 3"
         );
         let neighbours =
             endings.connect.map(|_| self.edges()).transpose().map_err(|cause| cause.at("end.connect"))?;
-        let stacks = moves.read("place", |place| {
-            Ok(place.choice([("anywhere", Plane::single_cells as fn(_) -> _), ("drop", Plane::columns)])?(
+        let stacks = keyed("moves.place", place, |Word(place)| {
+            Ok(choose(place, [("anywhere", Plane::single_cells as fn(_) -> _), ("drop", Plane::columns)])?(
                 plane,
             ))
         })?;
         Ok(BoardGame {
             points: plane.drawn(),
-            start: top.read("start", |start| self.start(start))?.unwrap_or_default(),
+            start: keyed("start", &file.start, |start| self.start(start))?.unwrap_or_default(),
             stacks: stacks.unwrap_or_default(),
-            pieces: top
-                .read("pieces", |pieces| pieces.count(1..=64))?
+            pieces: keyed("pieces", &file.pieces, |&pieces| count(pieces, 1..=64))?
                 .map_or(u32::MAX, |pieces| pieces as u32),
             seats: [self.seat(Side::Human, endings)?, self.seat(Side::Machine, endings)?],
             lines: endings.line.and(lines).unwrap_or_default(),
@@ -141,8 +128,11 @@ impl Reader {
         })
     }
 
-    fn start(&self, field: Field) -> Result<Board> {
-        let text = field.rows()?;
+    fn start(&self, rows: &Rows) -> Result<Board> {
+        let text = match rows {
+            Rows::Text(text) => text.clone(),
+            Rows::List(rows) => rows.join("/"),
+        };
         let board = parse_board(&text, self.plane.size())?;
         let drawn = drawn_rows(&text);
         let misfit = self
@@ -158,9 +148,14 @@ format!("the rows as drawn have {} squares, but the grid has {rows} rows of {col
 
     fn endings(&self) -> Result<Endings> {
         let outcomes = [Outcome::Win, Outcome::Draw, Outcome::Loss].map(|outcome| (outcome.name(), outcome));
-        let [line, reach, connect, stuck] =
-            END_KEYS.map(|key| self.end.read(key, |word| word.choice(outcomes)));
-        Ok(Endings { line: line?, reach: reach?, connect: connect?, stuck: stuck? })
+        let End { line, reach, connect, stuck } = &self.file.end;
+        let ending = |key, word| keyed(key, word, |Word(word)| choose(word, outcomes));
+        Ok(Endings {
+            line: ending("end.line", line)?,
+            reach: ending("end.reach", reach)?,
+            connect: ending("end.connect", connect)?,
+            stuck: ending("end.stuck", stuck)?,
+        })
     }
 
     fn edges(&self) -> Result<Vec<u64>> {
@@ -171,28 +166,30 @@ format!("the rows as drawn have {} squares, but the grid has {rows} rows of {col
 
     fn seat(&self, side: Side, endings: Endings) -> Result<Seat> {
         let reach =
-            |key| self.moves.read(key, |field| self.targets(field, side)).map(Option::unwrap_or_default);
+            |key, given| keyed(key, given, |given| self.targets(given, side)).map(Option::unwrap_or_default);
         let [top, bottom, left, right] = self.plane.borders();
         let (far_row, borders) =
             if side == Side::Human { (top, [top, bottom]) } else { (bottom, [left, right]) };
         Ok(Seat {
-            steps: reach("step")?,
-            captures: reach("capture")?,
+            steps: reach("moves.step", &self.file.moves.step)?,
+            captures: reach("moves.capture", &self.file.moves.capture)?,
             far_row: endings.reach.map_or(0, |_| far_row),
             borders: endings.connect.map_or([0; 2], |_| borders),
         })
     }
 
     /// By cell, where a piece of `side` may go.
-    fn targets(&self, field: Field, side: Side) -> Result<Vec<u64>> {
-        if !matches!(field.0, Value::Array(_)) {
-            let by_edges = field.choice([("edges", true), ("anywhere", false)]);
-            let by_edges = by_edges.map_err(|cause| cause.hint("or give offsets, as in [[0, 1]]"))?;
-            return if by_edges { self.edges() } else { Ok(self.plane.all_others()) };
-        }
+    fn targets(&self, reach: &ListsOr<f64, String>, side: Side) -> Result<Vec<u64>> {
+        let given = match reach {
+            ListsOr::Lists(lists) => pairs(lists, "[[-1, 1], [1, 1]]")?,
+            ListsOr::Other(word) => {
+                let by_edges = choose(word, [("edges", true), ("anywhere", false)])
+                    .map_err(|cause| cause.hint("or give offsets, as in [[0, 1]]"))?;
+                return if by_edges { self.edges() } else { Ok(self.plane.all_others()) };
+            }
+        };
         // The human faces up the board, and the machine down it.
         let sign = if side == Side::Human { 1.0 } else { -1.0 };
-        let given = field.pairs(Field::number, "[[-1, 1], [1, 1]]")?;
         let offsets = given.iter().map(|[right, forward]| [sign * right, -sign * forward]).collect_vec();
         let targets = self.plane.shifted(&offsets);
         require!(
@@ -209,21 +206,25 @@ format!("the rows as drawn have {} squares, but the grid has {rows} rows of {col
 
     /// What the file says to no effect.
     fn idle_rules(&self) -> impl Iterator<Item = &'static str> {
-        let Self { top, moves, end, .. } = self;
-        let lifts = moves.has("step") || moves.has("capture");
-        let uses_edges = end.has("connect") || ["step", "capture"].iter().any(|key| moves.says(key, "edges"));
+        let File { line, edges, pieces, moves, end, .. } = &self.file;
+        let mut lifts = [&moves.step, &moves.capture].into_iter().flatten();
+        let has_lifts = lifts.clone().next().is_some();
+        let uses_edges = end.connect.is_some()
+            || lifts.any(
+                |reach| matches!(reach, ListsOr::Other(word) if word.trim().eq_ignore_ascii_case("edges")),
+            );
         let rules = [
-            (top.has("line") && !end.has("line"), "a line ends no game; under [end], give line = \"win\""),
+            (line.is_some() && end.line.is_none(), "a line ends no game; under [end], give line = \"win\""),
             (
-                top.has("edges") && !uses_edges,
+                edges.is_some() && !uses_edges,
                 "no rule uses edges; give step = \"edges\" or connect = \"win\"",
             ),
             (
-                top.has("pieces") && !moves.has("place"),
+                pieces.is_some() && moves.place.is_none(),
                 "pieces limits only placing, and moves.place is not given",
             ),
             (
-                lifts && moves.has("place") && !top.has("pieces"),
+                has_lifts && moves.place.is_some() && pieces.is_none(),
                 "a side that is still placing only places, so no piece ever steps or captures; give pieces = 3 or the like",
             ),
         ];

@@ -1,9 +1,8 @@
 //! Where a game's cells lie, and the sets of cells that follow from that. Each set is a mask.
 
 use itertools::Itertools;
-use toml::Value;
 
-use super::field::Field;
+use super::file::{Lists, ListsOr, Word, choose, count, pairs};
 use crate::base::{Result, invalid, require};
 use crate::logic::bits;
 
@@ -24,9 +23,8 @@ pub struct Plane {
 }
 
 impl Plane {
-    pub fn grid(field: Field) -> Result<Self> {
-        let sizes =
-            field.text().unwrap_or_default().split(['x', 'X', '×']).map(|size| size.trim().parse::<usize>());
+    pub fn grid(Word(text): &Word) -> Result<Self> {
+        let sizes = text.split(['x', 'X', '×']).map(|size| size.trim().parse::<usize>());
         let Some([Ok(columns @ 1..), Ok(rows @ 1..)]) = sizes.collect_array() else {
             return Err(invalid!("write the columns and the rows, as in \"5x4\""));
         };
@@ -36,9 +34,13 @@ impl Plane {
         Ok(Self { points: points.collect(), is_grid: true })
     }
 
-    pub fn points(field: Field) -> Result<Self> {
-        let plane = Self { points: field.pairs(Field::number, "[[0, 0], [1, 0]]")?, is_grid: false };
+    pub fn points(lists: &Lists<f64>) -> Result<Self> {
+        let plane = Self { points: pairs(lists, "[[0, 0], [1, 0]]")?, is_grid: false };
         require_few(plane.size())?;
+        require!(
+            plane.points.iter().flatten().all(|place| place.is_finite()),
+            "a point is at no finite place; give numbers"
+        );
         for (cell, &point) in plane.points.iter().enumerate() {
             let first = plane.cell_at(point).unwrap_or(cell);
             require!(first == cell, "squares {} and {} are at the same point; move one", first + 1, cell + 1);
@@ -111,16 +113,19 @@ impl Plane {
     }
 
     /// By cell, from the key `edges`.
-    pub fn neighbours(&self, field: Field) -> Result<Vec<u64>> {
-        if !matches!(field.0, Value::Array(_)) {
-            require!(self.is_grid, "with points, list the pairs of squares, as in [[1, 2], [2, 3]]");
-            let diagonals = field.choice([("orthogonal", 0), ("hex", 2), ("king", 4)]);
-            let diagonals =
-                diagonals.map_err(|cause| cause.hint("or list pairs of squares, as in [[1, 2], [2, 3]]"))?;
-            return Ok(self.shifted(&[&ORTHOGONAL, &DIAGONAL[..diagonals]].concat()));
-        }
+    pub fn neighbours(&self, edges: &ListsOr<i64, String>) -> Result<Vec<u64>> {
+        let lists = match edges {
+            ListsOr::Lists(lists) => lists,
+            ListsOr::Other(word) => {
+                require!(self.is_grid, "with points, list the pairs of squares, as in [[1, 2], [2, 3]]");
+                let diagonals = choose(word, [("orthogonal", 0), ("hex", 2), ("king", 4)]);
+                let diagonals = diagonals
+                    .map_err(|cause| cause.hint("or list pairs of squares, as in [[1, 2], [2, 3]]"))?;
+                return Ok(self.shifted(&[&ORTHOGONAL, &DIAGONAL[..diagonals]].concat()));
+            }
+        };
         let mut neighbours = vec![0; self.size()];
-        for [a, b] in field.pairs(|cell| self.cell(cell), "[[1, 2], [2, 3]]")? {
+        for [a, b] in pairs(&self.cells(lists)?, "[[1, 2], [2, 3]]")? {
             require!(a != b, "square {} is joined to itself; name two squares", a + 1);
             neighbours[a] |= 1 << b;
             neighbours[b] |= 1 << a;
@@ -129,20 +134,26 @@ impl Plane {
     }
 
     /// From the key `line`.
-    pub fn lines(&self, field: Field) -> Result<Vec<u64>> {
+    pub fn lines(&self, line: &ListsOr<i64, i64>) -> Result<Vec<u64>> {
         let mask = |cells: &Vec<usize>| cells.iter().map(|cell| 1 << cell).sum();
-        if matches!(field.0, Value::Array(_)) {
-            let lines = field.lists(|cell| self.cell(cell), "[[1, 2, 3], [4, 5, 6]]")?;
-            require!(
-                lines.iter().all(|line| line.iter().all_unique()),
-                "a line has a square twice; name each once"
-            );
-            return Ok(lines.iter().map(mask).collect());
-        }
+        let length = match line {
+            ListsOr::Other(length) => *length,
+            ListsOr::Lists(lists) => {
+                require!(
+                    !lists.is_empty() && !lists.contains(&Vec::new()),
+                    "a list is empty; write as in [[1, 2, 3], [4, 5, 6]]"
+                );
+                require!(
+                    lists.iter().all(|line| line.iter().all_unique()),
+                    "a line has a square twice; name each once"
+                );
+                return Ok(self.cells(lists)?.iter().map(mask).collect());
+            }
+        };
         require!(self.is_grid, "with points, list the squares of each line, as in [[1, 2, 3], [4, 5, 6]]");
         let longest =
             self.drawn().iter().map(|&(column, row)| column.max(row) as usize + 1).max().unwrap_or(1);
-        let length = field.count(1..=longest)?;
+        let length = count(length, 1..=longest)?;
         let directions = [ORTHOGONAL[0], ORTHOGONAL[2], DIAGONAL[0], DIAGONAL[2]];
         let runs = itertools::iproduct!(&self.points, directions).filter_map(|([x, y], [right, down])| {
             let steps = (0..length).map(|step| step as f64);
@@ -151,12 +162,14 @@ impl Plane {
         Ok(runs.map(|run| mask(&run)).collect())
     }
 
-    /// The index of a cell that is given by its number.
-    fn cell(&self, field: Field) -> Result<usize> {
-        field
-            .count(1..=self.size())
-            .map(|number| number - 1)
-            .map_err(|cause| cause.hint("squares count from 1"))
+    /// The indices of cells that are given by their numbers.
+    fn cells(&self, lists: &Lists<i64>) -> Result<Lists<usize>> {
+        let index = |&number: &i64| {
+            count(number, 1..=self.size())
+                .map(|number| number - 1)
+                .map_err(|cause| cause.hint("squares count from 1"))
+        };
+        lists.iter().map(|list| list.iter().map(index).collect()).collect()
     }
 }
 
