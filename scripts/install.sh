@@ -28,7 +28,7 @@ find_missing() {
         if [[ $entry == *:* ]]; then
             command -v "${entry%%:*}" > /dev/null || echo "${entry#*:}"
         elif command -v dpkg-query > /dev/null; then
-            [[ $(dpkg-query -W -f '${Status}' "$entry" 2> /dev/null) == *" installed" ]] || echo "$entry"
+            [[ $(dpkg-query -W -f '${Status}' "${entry%/*}" 2> /dev/null) == *" installed" ]] || echo "$entry"
         fi
     done
 }

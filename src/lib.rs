@@ -27,6 +27,9 @@ mod base;
 mod cli;
 mod designs;
 mod electronics;
+#[cfg(test)]
+mod examples;
+
 mod formats;
 #[cfg(test)]
 mod fuzz;

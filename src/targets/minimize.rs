@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::verilog::{RTL, Verilog, module_under_test};
 use super::{Fabric, Folder, Level, Made, Needs, Ports, Target, Unit};
 use crate::base::text::grouped;
-use crate::base::{Result, invalid, require};
+use crate::base::{Result, invalid};
 use crate::electronics::gates;
 use crate::formats::{aiger, blif, verilog};
 use crate::host::Host;
@@ -102,10 +102,6 @@ impl Target for Minimize {
 
     fn make(&self, host: &dyn Host, unit: &Unit) -> Result<Made<Self>> {
         let interface = unit.circuit.interface();
-        require!(
-            !interface.is_clocked(),
-            "minimize is for clockless designs; for this one, give --effort to build, wiring, pcb or fpga"
-        );
         let record = Record {
             cost: self.cost.unwrap_or_default(),
             effort: self.effort.unwrap_or(USUAL_EFFORT),

@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use crate::base::{Remark, Report, Result, require};
 use crate::formats::manifest::Manifest;
 use crate::host::Host;
-use crate::targets::{Folder, Made, Target, Unit};
+use crate::targets::{Folder, Made, Ports, Target, Unit};
 
 /// Files that have been made, but not yet written.
 pub struct Output {
@@ -37,6 +37,12 @@ pub fn make<T: Target>(host: &dyn Host, target: &T, unit: &Unit) -> Result<(Outp
     require!(
         !unit.circuit.has_three_state_outputs(),
         "{} cannot build a three-state output; drive it always",
+        T::VERB
+    );
+    let takes_clock = T::TAKES_CLOCK && T::NEEDS.ports != Ports::Address;
+    require!(
+        takes_clock || !unit.circuit.interface().is_clocked(),
+        "{} is for clockless designs; for this one, use build, wiring, pcb or fpga, which take --effort too",
         T::VERB
     );
     let Made { mut files, record, summary, place, remarks, edited } =

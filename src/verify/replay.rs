@@ -31,7 +31,7 @@ fn judge(function: &Function, row: usize, accepts: bool) -> Result<()> {
     Ok(())
 }
 
-/// By a game's own rules, which `play` applies to its positions. `position` gives that of a state.
+/// By the automaton's own rules, which `play` applies to its positions. `position` gives that of a state.
 pub fn by_rules<P: Copy + Eq + Hash>(
     program: &Program,
     function: &Function,

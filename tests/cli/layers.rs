@@ -1,45 +1,23 @@
-//! The folders of `src/` import one way, and only the outer ones touch the world.
+//! The folders of `src/` import one way, only the outer ones touch the world, and only `designs/` knows of games.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may use only those before it.
-const LAYERS: [&str; 18] = [
-    "base",
-    "logic",
-    "prover",
-    "hdl",
-    "spec",
-    "solvers",
-    "minimize",
-    "electronics",
-    "formats",
-    "host",
-    "tools",
-    "verify",
-    "shells",
-    "targets",
-    "designs",
-    "verbs",
-    "api",
-    "cli",
-];
+const LAYERS: &str = "base logic prover hdl spec solvers minimize electronics formats host verify shells targets \
+                      designs verbs api tools cli";
 
 /// Words that may stand only in the layers from the one named on.
-const OUTER_WORDS: [(&str, &str); 9] = [
-    ("std::fs", "tools"),
-    ("std::process", "tools"),
-    ("std::env", "tools"),
-    ("clap", "cli"),
-    ("print!", "cli"),
-    ("println!", "cli"),
-    ("stdout()", "cli"),
-    ("stderr()", "cli"),
-    ("stdin()", "cli"),
+const OUTER_WORDS: [(&str, &str); 2] = [
+    ("std::fs std::process std::env Instant SystemTime thread_local", "tools"),
+    ("print! println! stdout() stderr() stdin()", "cli"),
 ];
 
+/// The layers that serve every design alike.
+const GENERIC: [&str; 6] = ["spec", "minimize", "verify", "shells", "targets", "verbs"];
+
 fn rank(layer: &str) -> Option<usize> {
-    LAYERS.iter().position(|&known| known == layer)
+    LAYERS.split_whitespace().position(|known| known == layer)
 }
 
 fn sources(path: &Path) -> Vec<PathBuf> {
@@ -59,12 +37,11 @@ fn offences(layer: &str, text: &str) -> Vec<String> {
         code.split("crate::").skip(1).map(|rest| rest.split(|c: char| !c.is_alphanumeric()).next().unwrap());
     // Anything but a layer comes through the crate's root, which lies above them all.
     let upward = imports.filter(|&used| rank(used).unwrap_or(rank("api").unwrap()) > rank(layer).unwrap());
-    let outer = OUTER_WORDS
-        .iter()
-        .filter(|(word, from)| code.contains(word) && rank(layer) < rank(from))
-        .map(|&(word, _)| word);
-    let reports = (["solvers", "designs"].contains(&layer) && code.contains("Report")).then_some("Report");
-    upward.chain(outer).chain(reports).map(String::from).collect()
+    let forbidden = OUTER_WORDS.iter().filter(|(_, from)| rank(layer) < rank(from));
+    let outer = forbidden.flat_map(|(words, _)| words.split(' ')).filter(|word| code.contains(word));
+    let games =
+        ["game::", "strategy"].into_iter().filter(|word| GENERIC.contains(&layer) && code.contains(word));
+    upward.chain(outer).chain(games).map(String::from).collect()
 }
 
 #[test]
@@ -73,13 +50,9 @@ fn imports_run_one_way() {
     for path in sources(&root).into_iter().filter(|path| !path.ends_with("tests.rs")) {
         let first = path.strip_prefix(&root).unwrap().iter().next().unwrap();
         let layer = first.to_str().unwrap().trim_end_matches(".rs");
-        if !["lib", "main", "fuzz"].contains(&layer) {
-            assert_eq!(
-                offences(layer, &fs::read_to_string(&path).unwrap()),
-                [""; 0],
-                "in {}",
-                path.display()
-            );
+        if !["lib", "main", "fuzz", "examples"].contains(&layer) {
+            let found = offences(layer, &fs::read_to_string(&path).unwrap());
+            assert_eq!(found, [""; 0], "in {}", path.display());
         }
     }
 }
@@ -88,8 +61,6 @@ fn imports_run_one_way() {
 fn an_import_against_the_flow_is_seen() {
     assert_eq!(offences("targets", "use crate::designs::Design;\nuse crate::logic::Graph;"), ["designs"]);
     assert_eq!(offences("logic", "use crate::{Error, Result};"), [""]);
-    assert_eq!(
-        offences("solvers", "fn f(report: &Report) { println!(); std::fs::read(p); }"),
-        ["std::fs", "println!", "Report"]
-    );
+    assert_eq!(offences("verbs", "fn f() { println!(); std::fs::read(p); }"), ["std::fs", "println!"]);
+    assert_eq!(offences("verify", "use crate::solvers::game::Rules;"), ["game::"]);
 }

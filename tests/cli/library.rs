@@ -8,7 +8,7 @@ mod nim;
 #[path = "../../examples/seven_segment.rs"]
 mod seven_segment;
 
-use ludogate::{Builder, Design, Error, Io, Style};
+use ludogate::{Builder, Design, Error, Io, Product, Style};
 
 use crate::lab::Lab;
 
@@ -78,4 +78,18 @@ fn every_operator_means_what_it_says() {
     assert!(design.verify(lab.path("rom")).unwrap().passed(), "{design:?}");
     let words = ["ca", "--rule=30", "--width", "5", "--edge", "ZERO"];
     assert_eq!(Design::built_in(words).unwrap().circuit().unwrap().name(), "ca");
+}
+
+#[test]
+fn files_are_made_and_checked_in_memory() {
+    let squares = Design::from_fn("squares", 4, 8, |n| Some((n * n).into())).unwrap();
+    for product in
+        [Product::Rom(None), Product::Wiring(Style::Classic, None), Product::Pcb(Style::Classic, None)]
+    {
+        let mut files = squares.files(product).unwrap();
+        assert!(squares.verify_files(files.clone()).unwrap().passed(), "{product:?}");
+        files.get_mut("squares.bin").unwrap()[3] ^= 1;
+        assert!(!squares.verify_files(files).unwrap().passed(), "{product:?}");
+    }
+    assert!(matches!(squares.verify_files(squares.files(Product::Verilog).unwrap()), Err(Error::Tool(_))));
 }

@@ -92,3 +92,18 @@ fn lists_and_completions() {
     lab.write("completions.bash", lab.ends(0, "completions bash"));
     assert!(lab.tool("bash -c '. completions.bash; complete -p ludogate'").contains("_ludogate"));
 }
+
+#[test]
+fn roms_and_boards_are_verified_with_no_outside_program() {
+    let lab = Lab::new();
+    let table = "table verify examples/seven_segment.csv";
+    for line in [
+        "tictactoe verify --level wiring",
+        "game verify hexapawn --level rom",
+        &format!("{table} --level pcb"),
+    ] {
+        let mut command = lab.command(line);
+        command.env("PATH", "");
+        assert!(printed(command, 0).contains("PASSED"), "{line}");
+    }
+}

@@ -169,3 +169,15 @@ fn the_charts_agree_with_the_image_and_have_a_diagram_for_each_row() {
     };
     assert_eq!(quoted("<figure id=\"").len(), rows.len());
 }
+
+#[test]
+fn the_game_is_as_small_as_its_preset() {
+    let lab = Lab::new();
+    for (verb, options, size) in
+        [("wiring", "--style gates", "chips"), ("fpga", "--board icestick --io pins", "luts")]
+    {
+        let [preset, game] = [format!("tictactoe {verb}"), format!("game {verb} tictactoe")]
+            .map(|line| lab.json(0, &format!("{line} {options}"))[size].as_u64().unwrap());
+        assert!(game <= preset, "{size}: {game} against {preset}");
+    }
+}

@@ -1,5 +1,7 @@
 //! A KiCad project with its own libraries. The files are those of version 6, which later versions open too.
 
+#![expect(unused_parens, reason = "`sexp!` needs them around an expression, and leaves them in")]
+
 mod board;
 pub mod netlist;
 mod schematic;
@@ -20,7 +22,7 @@ use crate::electronics::pcb::Artwork;
 use crate::electronics::schematic::Schematic;
 use crate::electronics::schematic::element::Element;
 use crate::electronics::{Net, Netlist};
-use sexpr::{list, print};
+use sexpr::{extended, list, print};
 
 const LIBRARY: &str = "ludogate";
 pub const CAUTION: &str = "Drawn by ludogate. Simulated, but never tried on a physical board.";
@@ -138,7 +140,7 @@ fn xy(head: &str, at: Point) -> Value {
 
 /// A place with an angle.
 fn at(place: Point, degrees: u32) -> Value {
-    sexp! {(at ,(millimetres(place.x)) ,(millimetres(place.y)) ,degrees)}
+    extended(xy("at", place), [degrees.into()])
 }
 
 /// The smallest of KiCad's papers that holds a size, or a paper of its own.
@@ -146,6 +148,6 @@ fn paper(size: Point) -> Value {
     let papers = [("A4", 297, 210), ("A3", 420, 297), ("A2", 594, 420)];
     match papers.into_iter().find(|&(_, width, height)| size.x <= width * 1000 && size.y <= height * 1000) {
         Some((name, ..)) => sexp! {(paper ,name)},
-        None => sexp! {(paper "User" ,(millimetres(size.x)) ,(millimetres(size.y)))},
+        None => list("paper", ["User".into(), millimetres(size.x).into(), millimetres(size.y).into()]),
     }
 }

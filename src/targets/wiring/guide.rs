@@ -35,7 +35,7 @@ pub fn page(
         "chips": netlist.chips().count(),
         "settling_ns": analysis.settling_ns,
         "supply_ma": analysis.supply_ma,
-        "game": unit.panel().picture(board),
+        "player": unit.panel().picture(board),
         "inputs": ports(&unit.spec.interface.inputs),
         "outputs": ports(&unit.spec.interface.outputs),
         "clocked": unit.spec.interface.is_clocked(),

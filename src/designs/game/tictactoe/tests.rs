@@ -12,7 +12,7 @@ use crate::solvers::game::rules::{Board, Game, Outcome, Position, Side};
 use crate::targets::{Fabric, Ports};
 use crate::verify::{Checker, THOROUGH, require_right};
 
-const FACES: [Ports; 3] = [Ports::Free, Ports::Pins { free: 24 }, Ports::Address];
+const PORTS: [Ports; 3] = [Ports::Free, Ports::Pins { free: 24 }, Ports::Address];
 
 fn asked(text: &str) -> Position {
     Position {
@@ -113,7 +113,7 @@ fn a_solver_that_never_loses_but_wins_too_seldom_fails() {
 #[test]
 fn every_circuit_meets_its_specification() {
     for (form, cover, ports) in
-        itertools::iproduct!([Form::Rom, Form::Logic], [Cover::All, Cover::Reachable], FACES)
+        itertools::iproduct!([Form::Rom, Form::Logic], [Cover::All, Cover::Reachable], PORTS)
     {
         let unit = machine(form, cover).unwrap().unit(Needs { fabric: Fabric::Text, ports: ports }).unwrap();
         let graph = Graph::of(&unit.circuit);
@@ -133,7 +133,7 @@ fn one_wrong_bit_on_one_pattern_is_caught() {
     let machine = machine(Form::Logic, Cover::All).unwrap();
     let patterns =
         [asked("X...O...X").board, asked("XXXOO....").board, Board::default(), Board { x: 511, o: 3 }];
-    for (ports, pattern) in itertools::iproduct!(FACES, patterns) {
+    for (ports, pattern) in itertools::iproduct!(PORTS, patterns) {
         let unit = machine.unit(Needs { fabric: Fabric::Text, ports: ports }).unwrap();
         let graph = Graph::of(&unit.circuit);
         let mut faulty = |inputs: &Vectors| {
@@ -172,4 +172,14 @@ fn a_strategy_that_steers_is_wrong_off_its_own_path() {
             is_right
         );
     }
+}
+
+#[test]
+fn the_released_rom_needs_its_own_policy() {
+    let rulebook = rulebook().unwrap();
+    let by_chance = rulebook.solution(Policy::Chance, &Silent).unwrap();
+    let strict = Machine::new(PRESET, &rulebook, by_chance, Form::Rom, Cover::All).unwrap();
+    let released = machine(Form::Rom, Cover::All).unwrap().unit(Needs::ROMS).unwrap();
+    let spec = strict.unit(Needs::ROMS).unwrap().spec;
+    assert!(require_right(&spec, &Graph::of(&released.circuit), THOROUGH).is_err());
 }
