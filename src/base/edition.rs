@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Edition {
-    /// That of manifest format 1. Signals stay in the file's order, only the plainest marks make a line active low, and
+    /// The rules of manifest format 1. Signals stay in the file's order, only the plainest marks make a line active low, and
     /// what is doubtful in a table or in rules is let pass. A Verilog module's state is in a ROM as it is, and on an
     /// FPGA's pins it takes a step at every clock edge.
     First,

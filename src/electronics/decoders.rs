@@ -26,7 +26,7 @@ pub enum Decoder {
 pub struct Enable {
     /// Both must be low.
     pub low: [Net; 2],
-    /// The complement of the second.
+    /// The complement of `low[1]`, for a chip whose enable is active high.
     pub high: Net,
 }
 

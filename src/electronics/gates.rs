@@ -36,7 +36,7 @@ pub fn place(board: &mut Board, graph: &Graph, socket: &Socket) -> Result<Vec<Ne
     Ok(sources)
 }
 
-/// The same less the registers. Gives the net of every signal too.
+/// As [`place`], but without the registers. Gives the net of every signal too.
 pub fn place_logic(
     board: &mut Board,
     graph: &Graph,

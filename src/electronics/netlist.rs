@@ -49,7 +49,7 @@ pub struct Part {
 #[derive(Clone, Debug)]
 pub struct Netlist {
     pub parts: Vec<Part>,
-    /// By net.
+    /// The name of each net.
     names: Vec<String>,
     by_name: HashMap<String, Net>,
 }

@@ -37,7 +37,7 @@ pub fn gate_types() -> impl Iterator<Item = (&'static ChipType, Gate)> {
     TYPES.iter().filter_map(|chip_type| Some((chip_type, chip_type.gate()?)))
 }
 
-/// `needed` are the nets that something else reads too.
+/// Packs logic into chips. `needed` are the nets that something outside it reads too.
 pub fn pack(mut waiting: Vec<Wired>, needed: &[Net]) -> Result<Vec<Package>> {
     let mut packages = decoders(&mut waiting)?;
     packages.extend(multiplexers(&mut waiting)?);

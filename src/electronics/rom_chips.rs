@@ -31,7 +31,7 @@ pub struct Chip {
     /// Type numbers that mean the same chip.
     #[serde(default)]
     other_names: Vec<String>,
-    /// Their names from pin 1 on, with spaces between.
+    /// The pins' names from pin 1 on, with spaces between.
     pub pins: String,
     /// The access time of a slow speed grade.
     pub access_ns: u32,
@@ -43,7 +43,7 @@ pub struct Chip {
     pub minipro: Vec<String>,
     #[serde(default)]
     pub erasing: Erasing,
-    /// By the letter that follows the type number, if any.
+    /// The programming voltage, by the letter that follows the type number, if any.
     #[serde(default)]
     pub programming_volts: BTreeMap<String, f64>,
     /// Said with every burn command.
@@ -219,7 +219,7 @@ impl Chip {
         format!("{name} (pin {})", self.pin_number(name))
     }
 
-    /// 0 if it has no such pin.
+    /// The number of the pin with this name; 0 if there is none.
     pub fn pin_number(&self, name: &str) -> usize {
         self.pin_names().position(|pin| pin == name).map_or(0, |index| index + 1)
     }

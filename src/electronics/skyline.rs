@@ -4,7 +4,7 @@ use super::drawing::{Point, point};
 
 pub struct Skyline {
     width: i32,
-    /// From each point rightwards to the next, all above its y is taken.
+    /// The lower edge of the filled area, as steps sorted by x. A step lies at depth `y`, from its `x` to the next step's.
     steps: Vec<Point>,
 }
 

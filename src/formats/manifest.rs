@@ -31,7 +31,7 @@ pub struct Manifest {
     /// Those of the files that the user has edited, and that were only carried over.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub edited: Vec<String>,
-    /// Those of them that the user edited in this very folder, so that there may be no other copy.
+    /// Those of the `edited` files that the user changed in this folder, and of which there may be no other copy.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub users: Vec<String>,
     /// The user's own files that it was made from, by their paths from the folder. The checksums are of their text.
@@ -48,7 +48,7 @@ pub struct Manifest {
 /// The files that one command wrote.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Part {
-    /// Empty if that is not known.
+    /// The design that they were made from; empty if that is not known.
     pub design: String,
     pub verb: String,
     pub files: Checksums,

@@ -26,7 +26,7 @@ use crate::logic::{Edges, Graph, Table};
 use crate::prover::{self, Decision};
 use syntax::{Dialect, Library, Line, Refusal};
 
-/// The reader comes back to itself for each level of nesting. Only the part that is used takes memory.
+/// The reader recurses for each level of nesting. Only the part that is used takes memory.
 const STACK_BYTES: usize = 1 << 30;
 
 /// Which input is the clock.

@@ -30,7 +30,7 @@ impl Model {
         Self { source, top: top.into(), interface: interface.clone(), optimised, idle_vector: None }
     }
 
-    /// Has it take vectors with [an idle input](crate::logic::Edges::UnlessIdle). `own` are its ports, with their resets.
+    /// Makes the model take vectors with [an idle input](crate::logic::Edges::UnlessIdle). `own` are its ports, with their resets.
     pub fn allow_pulses(&mut self, own: &Interface) {
         let levels = Port::bits(&own.inputs).map(|(port, _)| port.reset.is_some_and(|reset| !reset.active));
         self.idle_vector = Some(bits::pack(levels.chain([true])));

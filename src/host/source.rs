@@ -13,7 +13,7 @@ use crate::hdl::{self, Clock, Depth, Module, Span};
 /// What the Verilog is called in a tool's folder.
 pub const MAIN_FILE: &str = "design.v";
 
-/// Those that have an effect beyond the module that they stand in.
+/// The compiler directives that have an effect beyond the module that they stand in.
 const DIRECTIVES: [&str; 6] = ["`define", "`undef", "`if", "`els", "`endif", "`timescale"];
 
 #[derive(Clone, Debug)]
@@ -21,7 +21,7 @@ pub struct Source {
     /// What to call it in a complaint.
     pub origin: String,
     pub text: String,
-    /// By the names that the text gives them.
+    /// The files that the text includes or reads, by the names that it gives them.
     pub data: Files,
     /// The files on disk that all this was read from.
     pub paths: Vec<PathBuf>,

@@ -105,20 +105,20 @@ pub fn combine(a: &[Block], b: &[Block], how: impl Fn(Block, Block) -> Block) ->
     a.iter().zip(b).map(|(&a, &b)| how(a, b)).collect()
 }
 
-/// What a signal must be: 1 on the rows `on`, and 0 on the rows `off`.
+/// An incompletely specified function on one block of rows: its on-set and its off-set. Other rows are don't-cares.
 #[derive(Clone, Copy, Default)]
-pub struct Wish {
+pub struct CareSet {
     pub on: Block,
     pub off: Block,
 }
 
-impl Wish {
+impl CareSet {
     #[inline(always)]
     pub fn inverted_if(self, condition: bool) -> Self {
         if condition { Self { on: self.off, off: self.on } } else { self }
     }
 
-    /// What is left of it on some rows.
+    /// The same care set, restricted to some rows.
     #[inline(always)]
     pub fn within(self, rows: Block) -> Self {
         Self { on: self.on & rows, off: self.off & rows }
@@ -131,13 +131,13 @@ impl Wish {
     }
 }
 
-/// Whether a signal meets some wishes if it is inverted, or if it is not; `None` if neither.
+/// Whether a signal must be inverted to meet the care sets; `None` if it meets them in neither polarity.
 #[inline(always)]
-pub fn meets(value: &[Block], wishes: &[Wish]) -> Option<bool> {
+pub fn meets(value: &[Block], care_sets: &[CareSet]) -> Option<bool> {
     let (mut plain, mut inverted) = (true, true);
-    for (&value, wish) in value.iter().zip(wishes) {
-        plain &= !value.select(wish.off, wish.on).any();
-        inverted &= !value.select(wish.on, wish.off).any();
+    for (&value, care_set) in value.iter().zip(care_sets) {
+        plain &= !value.select(care_set.off, care_set.on).any();
+        inverted &= !value.select(care_set.on, care_set.off).any();
         if !plain && !inverted {
             return None;
         }

@@ -3,7 +3,7 @@
 //! A cell is first *opened*: its value is inverted and all that follows is simulated again. The rows on which some output then
 //! goes wrong are its care set. Any function that equals the old one on those rows may take its place.
 
-use super::column::{self, Block, Column, Wish};
+use super::column::{self, Block, CareSet, Column};
 use super::cost::{Cost, Tally};
 use super::goal::Goal;
 use super::network::{CONSTANTS, Cell, Network, Signal, Wire};
@@ -27,12 +27,12 @@ pub struct Editor {
     /// The open cell and all that follow from it, in order and as a mark on each.
     followers: Vec<Signal>,
     follows: Vec<bool>,
-    /// The outputs among them.
+    /// The outputs that are among the followers.
     suspects: Vec<usize>,
     /// The signals that the open cell may read.
     pub divisors: Vec<Signal>,
     /// What the open cell must be.
-    pub wishes: Vec<Wish>,
+    pub care_sets: Vec<CareSet>,
     /// The cells that have been drafted to feed it, each after its fanins.
     drafts: Vec<Signal>,
     scratch: Column,
@@ -60,7 +60,7 @@ impl Editor {
             follows: Vec::new(),
             suspects: Vec::new(),
             divisors: Vec::new(),
-            wishes: vec![Wish::default(); blocks],
+            care_sets: vec![CareSet::default(); blocks],
             drafts: Vec::new(),
             scratch: vec![Block::NONE; blocks],
             steps: 0,
@@ -72,7 +72,7 @@ impl Editor {
     /// Starts again from another network, or from the same one after the goal has grown.
     pub fn load(&mut self, network: &Network) {
         self.blocks = self.goal.blocks();
-        self.wishes.resize(self.blocks, Wish::default());
+        self.care_sets.resize(self.blocks, CareSet::default());
         self.scratch.resize(self.blocks, Block::NONE);
         self.tally = Tally::new(self.cost);
         self.outputs.clone_from(&network.outputs);
@@ -183,9 +183,9 @@ impl Editor {
             &self.suspects,
             &mut wrong,
         );
-        for (block, wish) in self.wishes.iter_mut().enumerate() {
+        for (block, care_set) in self.care_sets.iter_mut().enumerate() {
             let (care, value) = (wrong[block] & self.goal.relevant[block], self.values[start + block]);
-            *wish = Wish { on: care & value, off: care & !value };
+            *care_set = CareSet { on: care & value, off: care & !value };
         }
         self.scratch = wrong;
         self.steps += (40 + self.order.len() + (3 + self.suspects.len()) * blocks) as u64;
@@ -239,7 +239,7 @@ impl Editor {
         }
     }
 
-    /// Puts a cell that meets the wishes in place of the open one, unless the energy would rise by more than `allowance`.
+    /// Puts a cell that meets the care sets in place of the open one, unless the energy would rise by more than `allowance`.
     #[inline(always)]
     pub fn replace(&mut self, cell: Cell, allowance: f32) -> bool {
         let root = self.followers[0];
@@ -266,7 +266,7 @@ impl Editor {
         true
     }
 
-    /// Gives the open cell and its followers the values that they have with its new function. Fails if those lead a game to a
+    /// Gives the open cell and its followers the values that they have with its new function. Fails if those steer an interaction to a
     /// row on which they are wrong.
     #[inline(always)]
     fn adopt_values(&mut self, cell: &Cell) -> bool {
@@ -292,7 +292,7 @@ impl Editor {
         is_safe
     }
 
-    /// Follows a game anew if the open cell, in changing on some rows, changes an answer that matters.
+    /// Explores an interaction anew if the open cell, in changing on some rows, changes an answer that matters.
     fn steer(&mut self, changed: &[Block]) -> bool {
         let output = |index: usize, block: usize| {
             changed[block].select(self.output(index, block, true), self.output(index, block, false))

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::column::{Block, Wish, meets};
+use super::column::{Block, CareSet, meets};
 use super::cost::{Cost, MULTIPLEXER};
 use super::editor::Editor;
 use super::network::{CONSTANTS, Cell, Function, MOST_FANINS, Signal, Wire};
@@ -19,29 +19,29 @@ const MOST_FIRST_FACTORS: usize = 8;
 /// Room to work in, for each depth of new gates.
 #[derive(Default)]
 struct Level {
-    wishes: Vec<Wish>,
-    /// The wires that may feed an AND that is to meet the wishes, and those for a NAND.
+    care_sets: Vec<CareSet>,
+    /// The wires that may feed an AND that is to meet the care sets, and those for a NAND.
     factors: [Vec<Wire>; 2],
-    /// Those that meet the wishes alone.
+    /// Those that meet the care sets alone.
     equals: Vec<Wire>,
 }
 
 impl Level {
-    /// Sorts the divisors by what they can do for the wishes.
+    /// Sorts the divisors by what they can do for the care sets.
     #[inline(always)]
     fn scan(&mut self, editor: &mut Editor) {
-        let Self { wishes, factors, equals } = self;
+        let Self { care_sets, factors, equals } = self;
         factors.iter_mut().for_each(Vec::clear);
         equals.clear();
         let mut steps = 10;
         for &signal in &editor.divisors {
             // Whether the signal is ever 0 or ever 1 where it should be 1, and the same where it should be 0.
             let mut seen = 0u8;
-            for (&value, wish) in editor.value(signal).iter().zip(&*wishes) {
-                seen |= u8::from((wish.on & !value).any())
-                    | u8::from((wish.on & value).any()) << 1
-                    | u8::from((wish.off & !value).any()) << 2
-                    | u8::from((wish.off & value).any()) << 3;
+            for (&value, care_set) in editor.value(signal).iter().zip(&*care_sets) {
+                seen |= u8::from((care_set.on & !value).any())
+                    | u8::from((care_set.on & value).any()) << 1
+                    | u8::from((care_set.off & !value).any()) << 2
+                    | u8::from((care_set.off & value).any()) << 3;
                 steps += 2;
                 if seen == 0b1111 {
                     break;
@@ -82,11 +82,11 @@ impl Proposer {
     /// Looks at the cell that has just been opened.
     #[inline(always)]
     pub fn prepare(&mut self, editor: &mut Editor) {
-        self.levels[0].wishes.clone_from(&editor.wishes);
+        self.levels[0].care_sets.clone_from(&editor.care_sets);
         self.levels[0].scan(editor);
     }
 
-    /// A cell that meets the wishes, with at most `new_gates` drafted to feed it.
+    /// A cell that meets the care sets, with at most `new_gates` drafted to feed it.
     #[inline(always)]
     pub fn propose(
         &mut self,
@@ -108,7 +108,7 @@ impl Proposer {
             if depth == new_gates {
                 break whole_gate(editor, &own[depth], root, random)?;
             }
-            let cell = part_of_gate(editor, &own[depth], &mut deeper[0].wishes, root, random)?;
+            let cell = part_of_gate(editor, &own[depth], &mut deeper[0].care_sets, root, random)?;
             deeper[0].scan(editor);
             if let Some(wire) = pick(&deeper[0].equals, random) {
                 let signal =
@@ -152,7 +152,7 @@ pub fn some_divisor(editor: &Editor, root: Signal, random: &mut Rng) -> Signal {
 fn part_of_gate(
     editor: &mut Editor,
     level: &Level,
-    rest: &mut Vec<Wish>,
+    rest: &mut Vec<CareSet>,
     root: Signal,
     random: &mut Rng,
 ) -> Option<Cell> {
@@ -161,14 +161,16 @@ fn part_of_gate(
     let missing = Wire::default();
     let is_chips = editor.cost == Cost::Chips;
     if is_chips && random.f32() < INVERTER_CHANCE {
-        rest.extend(level.wishes.iter().map(|wish| wish.inverted_if(true)));
+        rest.extend(level.care_sets.iter().map(|care_set| care_set.inverted_if(true)));
         return Some(Cell::copy_of(!missing));
     }
     let [plain, inverting] = &level.factors;
     let count = plain.len() + inverting.len();
     if editor.cost != Cost::And && (count == 0 || random.f32() < XOR_CHANCE) {
         let other = some_divisor(editor, root, random);
-        rest.extend(level.wishes.iter().zip(editor.value(other)).map(|(wish, &value)| wish.xor(value)));
+        rest.extend(
+            level.care_sets.iter().zip(editor.value(other)).map(|(care_set, &value)| care_set.xor(value)),
+        );
         return Some(Cell::xor(Wire::plain(other), missing));
     }
     let inverts = random.usize(..count.max(1)) >= plain.len();
@@ -182,13 +184,13 @@ fn part_of_gate(
     }
     // In a chip, all inputs of a gate have the same sense.
     wires[used] = missing.inverted_if(is_chips && wires[0].is_inverted);
-    rest.extend(level.wishes.iter().map(|wish| wish.inverted_if(inverts)));
+    rest.extend(level.care_sets.iter().map(|care_set| care_set.inverted_if(inverts)));
     for wire in &wires[..used] {
-        for (wish, &value) in rest.iter_mut().zip(editor.value(wire.signal)) {
-            wish.off = wish.off & (value ^ Block::splat(wire.is_inverted));
+        for (care_set, &value) in rest.iter_mut().zip(editor.value(wire.signal)) {
+            care_set.off = care_set.off & (value ^ Block::splat(wire.is_inverted));
         }
     }
-    rest.iter_mut().for_each(|wish| *wish = wish.inverted_if(wires[used].is_inverted));
+    rest.iter_mut().for_each(|care_set| *care_set = care_set.inverted_if(wires[used].is_inverted));
     Some(Cell::and(&wires[..=used], inverts))
 }
 
@@ -236,11 +238,11 @@ fn product(editor: &mut Editor, level: &Level, inverts: bool, random: &mut Rng) 
         for &last in late.iter().chain(early) {
             wires[used] = last;
             let mut steps = 1;
-            let leaves_none = level.wishes.iter().enumerate().all(
+            let leaves_none = level.care_sets.iter().enumerate().all(
                 #[inline(always)]
-                |(block, wish)| {
+                |(block, care_set)| {
                     steps += 2;
-                    let low = if inverts { wish.on } else { wish.off };
+                    let low = if inverts { care_set.on } else { care_set.off };
                     !wires[..=used]
                         .iter()
                         .fold(
@@ -265,13 +267,17 @@ fn product(editor: &mut Editor, level: &Level, inverts: bool, random: &mut Rng) 
     None
 }
 
-/// An exclusive or of two divisors. Two that will do have hashes, on the rows that matter, that differ by the hash of the wishes.
+/// An exclusive or of two divisors. Two that will do have hashes, on the rows that matter, that differ by the hash of the care sets.
 #[inline(always)]
 fn parity(editor: &mut Editor, level: &Level, random: &mut Rng) -> Option<Cell> {
     const SLOTS: usize = 1024;
-    let (block, wish) =
-        level.wishes.iter().enumerate().take(4).max_by_key(|(_, wish)| (wish.on | wish.off).count())?;
-    let care = wish.on | wish.off;
+    let (block, care_set) = level
+        .care_sets
+        .iter()
+        .enumerate()
+        .take(4)
+        .max_by_key(|(_, care_set)| (care_set.on | care_set.off).count())?;
+    let care = care_set.on | care_set.off;
     let anchor = care.lowest();
     // Complements hash alike, since each value is first made 0 on one row.
     let hash = |value: Block| ((value ^ Block::splat((value & anchor).any())) & care).hash() as usize % SLOTS;
@@ -281,14 +287,14 @@ fn parity(editor: &mut Editor, level: &Level, random: &mut Rng) -> Option<Cell> 
     editor.steps += 30 + 6 * editor.divisors.len() as u64;
     for &signal in late.iter().chain(early) {
         let value = editor.value(signal);
-        let other = Signal::from(slots[hash(value[block] ^ wish.on)]);
+        let other = Signal::from(slots[hash(value[block] ^ care_set.on)]);
         if other != 0 {
             let (mut plain, mut inverted) = (true, true);
-            let fits = itertools::izip!(value, editor.value(other), &level.wishes).all(
+            let fits = itertools::izip!(value, editor.value(other), &level.care_sets).all(
                 #[inline(always)]
-                |(&a, &b, wish)| {
-                    plain &= !(a ^ b).select(wish.off, wish.on).any();
-                    inverted &= !(a ^ b).select(wish.on, wish.off).any();
+                |(&a, &b, care_set)| {
+                    plain &= !(a ^ b).select(care_set.off, care_set.on).any();
+                    inverted &= !(a ^ b).select(care_set.on, care_set.off).any();
                     plain || inverted
                 },
             );
@@ -312,15 +318,15 @@ fn decoded(editor: &mut Editor, level: &Level, random: &mut Rng) -> Option<Cell>
     });
     let wires = [a?, b?, c?];
     editor.steps += 20 + 3 * editor.blocks as u64;
-    let is_left = |(block, wish): (usize, &Wish)| {
+    let is_left = |(block, care_set): (usize, &CareSet)| {
         wires
             .iter()
-            .fold(wish.on, |left, wire| {
+            .fold(care_set.on, |left, wire| {
                 left & (editor.value(wire.signal)[block] ^ Block::splat(wire.is_inverted))
             })
             .any()
     };
-    (!level.wishes.iter().enumerate().any(is_left)).then(|| Cell::and(&wires, true))
+    (!level.care_sets.iter().enumerate().any(is_left)).then(|| Cell::and(&wires, true))
 }
 
 fn multiplexer(editor: &mut Editor, level: &Level, root: Signal, random: &mut Rng) -> Option<Cell> {
@@ -335,8 +341,9 @@ fn multiplexer(editor: &mut Editor, level: &Level, root: Signal, random: &mut Rn
     editor.steps += 8 * editor.divisors.len() as u64;
     let side = |is_high: bool| {
         let rows = editor.value(select).iter().map(|&value| if is_high { value } else { !value });
-        let wishes: Vec<Wish> = level.wishes.iter().zip(rows).map(|(wish, rows)| wish.within(rows)).collect();
-        editor.divisors.iter().copied().find(|&signal| meets(editor.value(signal), &wishes) == Some(false))
+        let care_sets: Vec<CareSet> =
+            level.care_sets.iter().zip(rows).map(|(care_set, rows)| care_set.within(rows)).collect();
+        editor.divisors.iter().copied().find(|&signal| meets(editor.value(signal), &care_sets) == Some(false))
     };
     Some(Cell::new([side(false)?, side(true)?, select], Function::Table(MULTIPLEXER)))
 }

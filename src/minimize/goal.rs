@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::column::{self, Block, Column, Wish};
+use super::column::{self, Block, CareSet, Column};
 use crate::spec::{Answer, Answers, Steering};
 
 /// The inputs that matter, with what may be answered to each. Any other input may get any answer.
 pub struct Problem {
-    /// At most 64.
+    /// The number of input bits, at most 64.
     pub inputs: usize,
-    /// At most 128.
+    /// The number of output bits, at most 128.
     pub outputs: usize,
     pub rows: Vec<u64>,
     pub answers: Answers,
@@ -35,10 +35,10 @@ pub struct Goal {
 
 #[derive(Clone)]
 struct Choice {
-    /// The rows that have it. It ends with the last block that has any.
+    /// The rows that offer this answer. The column ends with the last block that has any.
     offered: Column,
-    /// By output.
-    wishes: Vec<Vec<Wish>>,
+    /// For each output, the care sets of this answer.
+    care_sets: Vec<Vec<CareSet>>,
 }
 
 impl Goal {
@@ -80,12 +80,12 @@ impl Goal {
         self.relevant.resize(blocks, Block::NONE);
         column::set(&mut self.relevant, place);
         self.choices.resize_with(self.choices.len().max(answers.len()), || Choice::new(self.problem.outputs));
-        for (Choice { offered, wishes }, answer) in self.choices.iter_mut().zip(answers) {
+        for (Choice { offered, care_sets }, answer) in self.choices.iter_mut().zip(answers) {
             offered.resize(blocks, Block::NONE);
             column::set(offered, place);
-            for (bit, wishes) in wishes.iter_mut().enumerate() {
-                wishes.resize(blocks, Wish::default());
-                let Wish { on, off } = &mut wishes[blocks - 1];
+            for (bit, care_sets) in care_sets.iter_mut().enumerate() {
+                care_sets.resize(blocks, CareSet::default());
+                let CareSet { on, off } = &mut care_sets[blocks - 1];
                 for (mask, block) in [(answer.ones, on), (answer.zeros, off)] {
                     if mask >> bit & 1 == 1 {
                         column::set(std::slice::from_mut(block), place % Block::ROWS);
@@ -119,18 +119,18 @@ impl Goal {
         let chosen = self.choices.get(1).map_or(0, |second| second.offered.len());
         wrong[..chosen].fill(Block::ALL);
         wrong[chosen..].fill(Block::NONE);
-        for Choice { offered, wishes } in &self.choices {
+        for Choice { offered, care_sets } in &self.choices {
             for (block, &offered) in offered.iter().enumerate().take(chosen) {
                 let mut missed = !offered;
-                for (index, wishes) in wishes.iter().enumerate() {
-                    missed = missed | output(index, block).select(wishes[block].off, wishes[block].on);
+                for (index, care_sets) in care_sets.iter().enumerate() {
+                    missed = missed | output(index, block).select(care_sets[block].off, care_sets[block].on);
                 }
                 wrong[block] = wrong[block] & missed;
             }
         }
         for &index in suspects {
-            for (block, wish) in self.choices[0].wishes[index].iter().enumerate().skip(chosen) {
-                wrong[block] = wrong[block] | output(index, block).select(wish.off, wish.on);
+            for (block, care_set) in self.choices[0].care_sets[index].iter().enumerate().skip(chosen) {
+                wrong[block] = wrong[block] | output(index, block).select(care_set.off, care_set.on);
             }
         }
     }
@@ -173,9 +173,9 @@ impl Goal {
     }
 
     /// What the next output must be, given the values of the `earlier` ones.
-    pub fn wishes_after(&self, earlier: &[Column]) -> Vec<Wish> {
-        let mut wishes = self.relevant.iter().map(|&rows| Wish { on: rows, off: rows }).collect_vec();
-        for Choice { offered, wishes: own } in &self.choices {
+    pub fn care_sets_after(&self, earlier: &[Column]) -> Vec<CareSet> {
+        let mut care_sets = self.relevant.iter().map(|&rows| CareSet { on: rows, off: rows }).collect_vec();
+        for Choice { offered, care_sets: own } in &self.choices {
             for (block, &offered) in offered.iter().enumerate() {
                 let misses = earlier
                     .iter()
@@ -183,18 +183,18 @@ impl Goal {
                     .map(|(value, own)| value[block].select(own[block].off, own[block].on));
                 let closed = misses.fold(!offered, |closed, miss| closed | miss);
                 let next = own[earlier.len()][block];
-                wishes[block] = Wish {
-                    on: wishes[block].on & (closed | next.on),
-                    off: wishes[block].off & (closed | next.off),
+                care_sets[block] = CareSet {
+                    on: care_sets[block].on & (closed | next.on),
+                    off: care_sets[block].off & (closed | next.off),
                 };
             }
         }
-        wishes
+        care_sets
     }
 }
 
 impl Choice {
     fn new(outputs: usize) -> Self {
-        Self { offered: vec![Block::NONE], wishes: vec![vec![Wish::default()]; outputs] }
+        Self { offered: vec![Block::NONE], care_sets: vec![vec![CareSet::default()]; outputs] }
     }
 }

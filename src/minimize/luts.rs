@@ -2,26 +2,26 @@
 
 use fastrand::Rng;
 
-use super::column::{Block, Wish, meets};
+use super::column::{Block, CareSet, meets};
 use super::editor::Editor;
 use super::gates::some_divisor;
 use super::network::{CONSTANTS, Cell, Function, MOST_FANINS, Signal, Wire};
 
-/// The chances that a LUT keeps fewer than three fanins, that one is opened up, and that a stranger joins them.
+/// The chances that a LUT keeps fewer than three fanins, that one is opened up, and that an unrelated signal joins them.
 const NARROW_CHANCE: f32 = 0.3;
 const OPENING_CHANCE: f32 = 0.4;
 const STRANGER_CHANCE: f32 = 0.4;
 
 #[derive(Default)]
 pub struct Proposer {
-    /// The wishes for each pattern of the fanins that have been chosen, one pattern after another.
-    classes: Vec<Wish>,
+    /// The care sets for each pattern of the fanins that have been chosen, one pattern after another.
+    classes: Vec<CareSet>,
     /// What a new LUT must be.
-    inner: Vec<Wish>,
+    inner: Vec<CareSet>,
     pool: Vec<Signal>,
 }
 
-/// Up to three fanins, with the patterns of theirs on which the wishes have a 1 and those on which they have a 0.
+/// Up to three fanins, with the patterns of theirs on which the care sets have a 1 and those on which they have a 0.
 struct Support {
     signals: [Signal; MOST_FANINS],
     count: usize,
@@ -56,7 +56,7 @@ impl Support {
 }
 
 impl Proposer {
-    /// A cell that meets the wishes, which may read a new LUT if it is to `grow`.
+    /// A cell that meets the care sets, which may read a new LUT if it is to `grow`.
     #[inline(always)]
     pub fn propose(
         &mut self,
@@ -67,9 +67,9 @@ impl Proposer {
     ) -> Option<Cell> {
         self.fill_pool(editor, root, random);
         let count = if random.f32() < NARROW_CHANCE { random.usize(..3) } else { 3 }.min(self.pool.len());
-        let wishes = std::mem::take(&mut editor.wishes);
-        let support = self.split(editor, &wishes, 0..count);
-        editor.wishes = wishes;
+        let care_sets = std::mem::take(&mut editor.care_sets);
+        let support = self.split(editor, &care_sets, 0..count);
+        editor.care_sets = care_sets;
         if let Some(cell) = self.complete(editor, &support, random) {
             return Some(cell);
         }
@@ -79,18 +79,18 @@ impl Proposer {
         let model = *self.pool.get(count)?;
         let mut inverted = 0;
         self.inner.clear();
-        self.inner.resize(blocks, Wish::default());
+        self.inner.resize(blocks, CareSet::default());
         for pattern in support.mixed() {
             let class = &self.classes[pattern * blocks..][..blocks];
-            let votes = class.iter().zip(editor.value(model)).take(2).map(|(wish, &value)| {
-                value.select(wish.off, wish.on).count() as i32
-                    - value.select(wish.on, wish.off).count() as i32
+            let votes = class.iter().zip(editor.value(model)).take(2).map(|(care_set, &value)| {
+                value.select(care_set.off, care_set.on).count() as i32
+                    - value.select(care_set.on, care_set.off).count() as i32
             });
             let is_inverted = votes.sum::<i32>() > 0;
             inverted |= u16::from(is_inverted) << pattern;
-            for (inner, wish) in self.inner.iter_mut().zip(class) {
-                let Wish { on, off } = wish.inverted_if(is_inverted);
-                *inner = Wish { on: inner.on | on, off: inner.off | off };
+            for (inner, care_set) in self.inner.iter_mut().zip(class) {
+                let CareSet { on, off } = care_set.inverted_if(is_inverted);
+                *inner = CareSet { on: inner.on | on, off: inner.off | off };
             }
         }
         while self.pool.len() < count + 3 {
@@ -108,7 +108,7 @@ impl Proposer {
     }
 
     /// Lists the signals from which the fanins are taken: the present ones in a random order, perhaps with one opened up into its
-    /// own fanins, or with a stranger among them.
+    /// own fanins, or with an unrelated signal among them.
     #[inline(always)]
     fn fill_pool(&mut self, editor: &Editor, root: Signal, random: &mut Rng) {
         let pool = &mut self.pool;
@@ -131,13 +131,18 @@ impl Proposer {
         random.shuffle(pool);
     }
 
-    /// Divides the wishes by the patterns of some signals of the pool.
+    /// Divides the care sets by the patterns of some signals of the pool.
     #[inline(always)]
-    fn split(&mut self, editor: &mut Editor, wishes: &[Wish], chosen: std::ops::Range<usize>) -> Support {
+    fn split(
+        &mut self,
+        editor: &mut Editor,
+        care_sets: &[CareSet],
+        chosen: std::ops::Range<usize>,
+    ) -> Support {
         let blocks = editor.blocks;
         let mut support = Support { signals: [0; MOST_FANINS], count: 0, ones: 0, zeros: 0 };
-        self.classes.resize(8 * blocks, Wish::default());
-        self.classes[..blocks].copy_from_slice(wishes);
+        self.classes.resize(8 * blocks, CareSet::default());
+        self.classes[..blocks].copy_from_slice(care_sets);
         for &signal in &self.pool[chosen] {
             if support.signals.contains(&signal) {
                 continue;
@@ -152,9 +157,9 @@ impl Proposer {
             support.count += 1;
         }
         for (pattern, class) in self.classes.chunks_exact(blocks).take(1 << support.count).enumerate() {
-            let (on, off) = class
-                .iter()
-                .fold((Block::NONE, Block::NONE), |(on, off), wish| (on | wish.on, off | wish.off));
+            let (on, off) = class.iter().fold((Block::NONE, Block::NONE), |(on, off), care_set| {
+                (on | care_set.on, off | care_set.off)
+            });
             support.ones |= u16::from(on.any()) << pattern;
             support.zeros |= u16::from(off.any()) << pattern;
         }

@@ -35,7 +35,7 @@ impl Problem {
         Some(Self::listed(inputs, outputs, (0..).zip(answers.iter())))
     }
 
-    /// Those of some rows that ask for anything.
+    /// The problem of some rows, less those on which any answer will do.
     pub fn listed<'a>(
         inputs: usize,
         outputs: usize,

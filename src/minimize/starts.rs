@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::column::{self, Block, Column, Wish, meets};
+use super::column::{self, Block, CareSet, Column, meets};
 use super::goal::Goal;
 use super::network::{Cell, Network, Wire};
 
@@ -19,11 +19,11 @@ pub enum Expansion {
 /// The inputs in the order in which they are split on.
 type Plan = Vec<(usize, Expansion)>;
 
-/// A network in the making, which uses a signal again wherever it has one that will do.
+/// Builds a network, and uses a signal again wherever it has one that will do.
 struct Maker<'a> {
     goal: &'a Goal,
     network: Network,
-    /// By signal.
+    /// The truth table of each signal.
     values: Vec<Column>,
     most_cells: usize,
     steps: u64,
@@ -47,7 +47,7 @@ pub fn diagram(
     let mut tried = plan.clone();
     for _ in 0..30 * plan.len().pow(2) + 1 {
         let mut maker = Maker::new(goal, best.as_ref().map_or(most_cells, |best| best.cells.len()));
-        if maker.add_outputs(|maker, wishes| maker.split(wishes, &tried)).is_some() {
+        if maker.add_outputs(|maker, care_sets| maker.split(care_sets, &tried)).is_some() {
             (plan, best) = (tried, Some(maker.network));
         }
         spent += maker.steps;
@@ -68,11 +68,13 @@ pub fn diagram(
 /// For each output, the shorter of the covers of its ones and of its zeros, factored.
 pub fn factored(goal: &Goal, most_cells: usize, random: &mut Rng) -> Option<Network> {
     let mut maker = Maker::new(goal, most_cells);
-    maker.add_outputs(|maker, wishes| {
+    maker.add_outputs(|maker, care_sets| {
         let covers = [false, true].into_iter().filter_map(|is_inverted| {
             Some((
-                maker
-                    .cover(&wishes.iter().map(|wish| wish.inverted_if(is_inverted)).collect_vec(), random)?,
+                maker.cover(
+                    &care_sets.iter().map(|care_set| care_set.inverted_if(is_inverted)).collect_vec(),
+                    random,
+                )?,
                 is_inverted,
             ))
         });
@@ -92,10 +94,10 @@ impl<'a> Maker<'a> {
         Self { goal, network: Network::new(goal.inputs.len()), values, most_cells, steps: 0 }
     }
 
-    fn add_outputs(&mut self, mut make: impl FnMut(&mut Self, &[Wish]) -> Option<Wire>) -> Option<()> {
+    fn add_outputs(&mut self, mut make: impl FnMut(&mut Self, &[CareSet]) -> Option<Wire>) -> Option<()> {
         let mut outputs = Vec::new();
         while outputs.len() < self.goal.outputs() {
-            let wire = make(self, &self.goal.wishes_after(&outputs))?;
+            let wire = make(self, &self.goal.care_sets_after(&outputs))?;
             outputs.push(self.value(wire));
             self.network.outputs.push(wire);
         }
@@ -140,12 +142,12 @@ impl<'a> Maker<'a> {
         }
     }
 
-    /// A wire that meets the wishes and reads no input but those of the plan.
-    fn split(&mut self, wishes: &[Wish], plan: &[(usize, Expansion)]) -> Option<Wire> {
-        self.steps += (100 + 10 * wishes.len() + 8 * self.values.len()) as u64;
-        let start = wishes.iter().position(|wish| (wish.on | wish.off).any()).unwrap_or(0);
+    /// A wire that meets the care sets and reads no input but those of the plan.
+    fn split(&mut self, care_sets: &[CareSet], plan: &[(usize, Expansion)]) -> Option<Wire> {
+        self.steps += (100 + 10 * care_sets.len() + 8 * self.values.len()) as u64;
+        let start = care_sets.iter().position(|care_set| (care_set.on | care_set.off).any()).unwrap_or(0);
         let mut known = (0..).zip(&self.values).filter_map(|(signal, value)| {
-            Some(Wire { signal, is_inverted: meets(&value[start..], &wishes[start..])? })
+            Some(Wire { signal, is_inverted: meets(&value[start..], &care_sets[start..])? })
         });
         if let Some(wire) = known.next() {
             return Some(wire);
@@ -154,20 +156,20 @@ impl<'a> Maker<'a> {
         let input = Wire::input(input).inverted_if(expansion == Expansion::Davio(true));
         let rows = self.value(input);
         let [low, high] = [true, false].map(|is_low| {
-            wishes
+            care_sets
                 .iter()
                 .zip(&rows)
-                .map(|(wish, &rows)| wish.within(rows ^ Block::splat(is_low)))
+                .map(|(care_set, &rows)| care_set.within(rows ^ Block::splat(is_low)))
                 .collect_vec()
         });
-        if high.iter().all(|wish| !(wish.on | wish.off).any())
-            || low.iter().all(|wish| !(wish.on | wish.off).any())
+        if high.iter().all(|care_set| !(care_set.on | care_set.off).any())
+            || low.iter().all(|care_set| !(care_set.on | care_set.off).any())
         {
-            return self.split(wishes, rest);
+            return self.split(care_sets, rest);
         }
         let when_low = self.split(&low, rest)?;
         let difference =
-            high.iter().zip(self.value(when_low)).map(|(wish, value)| wish.xor(value)).collect_vec();
+            high.iter().zip(self.value(when_low)).map(|(care_set, value)| care_set.xor(value)).collect_vec();
         if let Some(is_inverted) = meets(&self.values[0], &difference) {
             return self.xor(when_low, if is_inverted { input } else { FALSE });
         }
@@ -188,10 +190,10 @@ impl<'a> Maker<'a> {
         self.xor(when_low, switched)
     }
 
-    /// Products that cover the ones of the wishes. Each starts from a row that is still uncovered, and takes the literals of that
+    /// Products that cover the ones of the care sets. Each starts from a row that is still uncovered, and takes the literals of that
     /// row that rule out the most zeros.
-    fn cover(&self, wishes: &[Wish], random: &mut Rng) -> Option<Vec<Vec<Wire>>> {
-        let mut uncovered: Column = wishes.iter().map(|wish| wish.on).collect();
+    fn cover(&self, care_sets: &[CareSet], random: &mut Rng) -> Option<Vec<Vec<Wire>>> {
+        let mut uncovered: Column = care_sets.iter().map(|care_set| care_set.on).collect();
         let mut products = Vec::new();
         while let Some(row) = { column::rows(&uncovered).next() } {
             let inputs = self.goal.inputs.iter().enumerate();
@@ -199,14 +201,17 @@ impl<'a> Maker<'a> {
                 .map(|(index, input)| Wire::input(index).inverted_if(!column::get(input, row)))
                 .collect_vec();
             random.shuffle(&mut literals);
-            let mut within = vec![Block::ALL; wishes.len()];
+            let mut within = vec![Block::ALL; care_sets.len()];
             let mut product = Vec::new();
-            while within.iter().zip(wishes).any(|(&within, wish)| (within & wish.off).any()) {
+            while within.iter().zip(care_sets).any(|(&within, care_set)| (within & care_set.off).any()) {
                 let narrowed = literals
                     .iter()
                     .map(|&literal| column::combine(&within, &self.value(literal), |a, b| a & b));
                 let zeros = |rows: &Column| {
-                    rows.iter().zip(wishes).map(|(&rows, wish)| (rows & wish.off).count()).sum::<u32>()
+                    rows.iter()
+                        .zip(care_sets)
+                        .map(|(&rows, care_set)| (rows & care_set.off).count())
+                        .sum::<u32>()
                 };
                 let (index, narrower) = narrowed.enumerate().min_by_key(|(_, rows)| zeros(rows))?;
                 product.push(literals.swap_remove(index));

@@ -28,9 +28,9 @@ pub enum Family {
 pub struct Board {
     pub title: String,
     pub family: Family,
-    /// As nextpnr names it.
+    /// The device, as nextpnr names it.
     pub device: String,
-    /// As nextpnr names it; for Gowin, whose device names include the package, the device's family.
+    /// The package, as nextpnr names it; for Gowin, whose device names include the package, the device's family.
     pub package: String,
     pub luts: usize,
     /// The board as openFPGALoader names it.

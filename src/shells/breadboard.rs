@@ -11,17 +11,17 @@ use crate::formats::{render, verilog};
 use crate::logic::{Circuit, Interface, Names, Port, Reset};
 
 const BUTTON_PORT: &str = "step_button_i";
-/// The step button is looked at so often, which is more seldom than it bounces.
+/// How often the step button is sampled. The interval is longer than its bounce.
 const LOOKS_IN_A_SECOND: u64 = 100;
 
 /// How a clocked circuit's steps are spaced out.
 #[derive(Clone, Copy, Serialize)]
 pub struct Pacing {
-    /// Of the input bit that asks for a step.
+    /// The place of the input bit that asks for a step.
     pub place: usize,
     /// The clock cycles between steps while that is high.
     pub period: u64,
-    /// Those between looks at the button.
+    /// The clock cycles between samples of the button.
     pub bounce: u64,
     /// The button's level while it is pressed, if there is a button. It is the last input.
     pub button: Option<bool>,
@@ -29,7 +29,7 @@ pub struct Pacing {
 
 /// The pins of a circuit, and what stands between them and it.
 pub struct Breadboard {
-    /// With the step button.
+    /// The ports on the pins, the step button included.
     pub interface: Interface,
     pub is_synchronised: bool,
     pub pacing: Option<Pacing>,

@@ -82,7 +82,7 @@ fn delayed(graph: &mut Graph, input: Literal) -> Literal {
     (0..STAGES).fold(input, |input, _| register(graph, 1, |_, _| vec![input])[0])
 }
 
-/// It is 1 as soon as `active` is, and until that has been 0 at an edge for each stage. It starts as if `active` had
+/// A reset synchroniser: its output is 1 as soon as `active` is, and until that has been 0 at an edge for each stage. It starts as if `active` had
 /// just been 1, which is hidden for an edge longer than it lasts.
 fn held(graph: &mut Graph, active: Literal) -> Literal {
     let output = delayed(graph, Literal::FALSE);

@@ -15,12 +15,12 @@ pub const HELD_HIGH: &str = "held_high_o";
 
 pub struct Project {
     pub top: String,
-    /// Without [`HELD_HIGH`].
+    /// The top module's ports, without [`HELD_HIGH`].
     pub interface: Interface,
-    /// With it.
+    /// The top module's ports, with [`HELD_HIGH`] if the board needs it.
     pub whole_interface: Interface,
     pub verilog: String,
-    /// The clock's first, if there is one.
+    /// The pin of each port bit; the clock's comes first, if there is one.
     pub pins: Vec<Pin>,
     /// A header pin that is left over.
     pub spare: Option<Place>,

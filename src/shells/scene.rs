@@ -37,7 +37,7 @@ const LETTERS: [(char, [u8; LETTER_ROWS]); 18] = [
 
 #[derive(Clone)]
 pub struct Scene {
-    /// In a line of the picture.
+    /// The number of dots in a line of the picture.
     pub dots: usize,
     pub grid: Grid,
     /// Each has up to ten letters.

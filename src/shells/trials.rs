@@ -24,7 +24,7 @@ struct Transition {
 }
 
 struct Search<'a> {
-    /// It says of each output whether it is known.
+    /// The reference model, which says of each output whether it is known.
     model: &'a Reference,
     choices: Vectors,
     /// The inputs that have been raised while an LED was lit, and the LEDs that have been lit.

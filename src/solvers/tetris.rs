@@ -60,7 +60,7 @@ pub enum Variant {
 #[derive(Clone, Copy, Debug)]
 pub struct Event {
     pub piece: Piece,
-    /// The piece's leftmost.
+    /// The leftmost column of the piece.
     pub column: usize,
 }
 
@@ -80,7 +80,7 @@ const MOST_CELLS: usize = 63;
 #[derive(Clone, Debug)]
 pub struct StateSpace {
     pub tetris: Tetris,
-    /// By state.
+    /// The board of each state.
     pub positions: Vec<Position>,
     pub automaton: Automaton,
 }

@@ -110,7 +110,11 @@ impl Target for Minimize {
         let Record { cost, effort, seed } = record;
         let request = Request { cost, steps: u64::from(effort) * STEPS_IN_AN_EFFORT, seed, keeps_best: true };
         let graph = minimized(host, unit, &Graph::of(&unit.circuit), request)?.ok_or_else(|| {
-            invalid!("this has over {} gates, which is the limit; {}", grouped(MOST_GATES), unit.smaller())
+            invalid!(
+                "this has over {} gates, which is the limit; {}",
+                grouped(MOST_GATES),
+                unit.if_too_large()
+            )
         })?;
         let size = match cost {
             Cost::Chips => gates::count_chips(&graph)?,

@@ -41,7 +41,7 @@ pub struct Origin {
 #[derive(Default)]
 pub struct Advice {
     /// The way out when it is too large for a chip or a board.
-    pub smaller: Option<&'static str>,
+    pub if_too_large: Option<&'static str>,
     /// Whether its table may be spread over ROMs that read different address lines.
     pub may_spread: bool,
     /// Whether its Verilog is only long sums of products, and so reads no worse once it is minimised.
@@ -144,13 +144,13 @@ impl Unit {
     }
 
     /// The way out when it is too large.
-    pub fn smaller(&self) -> &'static str {
-        self.advice.smaller.unwrap_or("make the design smaller")
+    pub fn if_too_large(&self) -> &'static str {
+        self.advice.if_too_large.unwrap_or("make the design smaller")
     }
 
     /// Adds that way out to an error, if the error is about its size.
     pub fn explain_shortage(&self, error: Error) -> Error {
-        if error.is_too_large() { error.hint(self.smaller()) } else { error }
+        if error.is_too_large() { error.hint(self.if_too_large()) } else { error }
     }
 
     /// What hardware that was made from it must do.

@@ -55,7 +55,7 @@ pub fn limit_mebibytes() -> u64 {
 pub struct Entry(PathBuf);
 
 impl Entry {
-    /// The entry made from `ingredients`, be it there or not.
+    /// The entry made from `ingredients`, whether it has been stored or not.
     pub fn new(shelf: Shelf, ingredients: &[&str]) -> Self {
         let digests: String = ingredients.iter().map(|part| sha256(part.as_bytes())).collect();
         Self(shelf.path().join(&sha256(digests.as_bytes())[..32]))

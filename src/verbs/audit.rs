@@ -91,7 +91,7 @@ pub fn audit(
         }
     }
     let chip = Chip::choose(placement.asked_chip()?, interface.input_bits())
-        .map_err(|error| error.hint(unit.smaller()))?;
+        .map_err(|error| error.hint(unit.if_too_large()))?;
     let chips = chip.count_for(interface.output_bits());
     let index = chosen_index(index, path, design.name(), chips)?;
     let word_bytes = if index.is_some() { chip.lanes() } else { interface.output_bits().div_ceil(8) };
@@ -174,7 +174,7 @@ fn read_dump(
         host.warn(format!("{}: {warning}", path.display()));
     }
     dump.on_chip(placement.asked_chip()?, address_bits).map_err(|error| {
-        if error.is_too_large() { error.hint(unit.smaller()) } else { error.at(path.display()) }
+        if error.is_too_large() { error.hint(unit.if_too_large()) } else { error.at(path.display()) }
     })
 }
 

@@ -35,7 +35,7 @@ pub enum Timing {
     Pipelined,
 }
 
-/// The delay runs from the edge at which the cascade is given an event, to that at which its state changes.
+/// The cascade's circuit, and its latency: the clock edges from taking an event to showing the new state.
 pub fn cascade(name: &str, cascade: &Cascade, timing: Timing, budget: &Budget) -> Result<Delayed<Circuit>> {
     /// Larger cascades fit no small FPGA anyway, and stay tables.
     const MOST_ROWS_MINIMISED: usize = 30_000;
@@ -131,7 +131,7 @@ struct Pace {
 }
 
 impl Pace {
-    /// The sets pass down twice for a step, and take `settling` edges each time.
+    /// The clock edges that one step takes. The sets pass down the levels twice, in `settling` edges each time.
     fn latency(settling: usize) -> usize {
         2 * settling + 2
     }
@@ -184,7 +184,7 @@ impl Level {
         rows.sorted_unstable().collect()
     }
 
-    /// `reset` is the tile at power-up.
+    /// The module of one level. `reset` is its tile at power-up.
     fn module(
         &self,
         name: &str,

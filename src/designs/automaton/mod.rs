@@ -73,7 +73,7 @@ impl Shape {
         Ok(())
     }
 
-    /// `fewer` is the way to an automaton with fewer states or events.
+    /// The automaton's unit. `fewer` tells the user how to get fewer states or events, if it is too large.
     pub fn unit(
         self,
         host: &dyn Host,
@@ -110,10 +110,11 @@ impl Shape {
                 Unit::new(name, circuit.value, spec)
             }
         };
-        let smaller = Some(if self.form == Some(Form::Cascade) { "--form flat is smaller" } else { fewer });
+        let if_too_large =
+            Some(if self.form == Some(Form::Cascade) { "--form flat is smaller" } else { fewer });
         Ok(Unit {
             shell: Shell::Stepped("valid_i".into()),
-            advice: Advice { smaller, ..Advice::default() },
+            advice: Advice { if_too_large, ..Advice::default() },
             ..unit
         })
     }

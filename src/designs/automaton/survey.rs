@@ -16,12 +16,12 @@ pub struct Step {
     pub new: Id,
 }
 
-/// What a level is ever asked.
+/// The cases that can arise at one level of a cascade, which are the rows of its tables.
 #[derive(Default)]
 pub struct Level {
     /// By the set handed down and the register: the set handed on.
     pub down: FxHashMap<(Id, u32), Id>,
-    /// For every step, if it has been seen to be reached; or else for those after which the level is in use.
+    /// What each step does to the register. A survey by reachability lists the steps reached; any other, those that leave the level in use.
     pub actions: FxHashMap<Step, Action>,
 }
 

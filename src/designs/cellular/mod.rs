@@ -143,7 +143,7 @@ impl Design for Options {
             init: self.init.clone(),
         };
         unit.origin = Origin::new(&filled, Sources::default());
-        unit.advice.smaller = Some("choose a smaller --width or --depth");
+        unit.advice.if_too_large = Some("choose a smaller --width or --depth");
         let one_lut_a_cell = rule.number().is_some() && depth == 1;
         unit.advice.throughput = Some(Throughput {
             cells: width,

@@ -65,7 +65,7 @@ fn next_row(graph: &mut Graph, array: Array, mut row: Vec<Literal>) -> Vec<Liter
     row
 }
 
-/// `seen` is the neighbourhood from left to right.
+/// A cell's next value as gates. `seen` is its neighbourhood from left to right.
 fn next_cell(graph: &mut Graph, rule: Rule, seen: &[Literal]) -> Literal {
     match rule {
         // Wolfram's numbering has the left neighbour as its highest bit.
@@ -103,7 +103,7 @@ impl Array {
         .collect()
     }
 
-    /// For neighbourhoods too wide for that: a single zero among ones at every place, and every short window.
+    /// Test rows for a neighbourhood too wide to try every value: a single zero among ones at every place, and every short window.
     fn holes(self, size: usize) -> Vec<Row> {
         let holes = (0..=size).map(|hole| (0..self.width).map(|cell| cell % (size + 1) != hole).collect());
         holes.chain(self.windows(4)).collect()

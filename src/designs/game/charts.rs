@@ -9,7 +9,7 @@ use super::Machine;
 use crate::base::{Error, Result, Shortage};
 use crate::designs::Form;
 use crate::designs::game::spec::Strategy;
-use crate::designs::game::spec::coding::{Face, Switch};
+use crate::designs::game::spec::coding::{Encoding, Switch};
 use crate::designs::game::spec::playout::{Line, Playout};
 use crate::formats::{Files, csv, render};
 use crate::logic::{Graph, bits};
@@ -197,7 +197,7 @@ pub fn charts(machine: &Machine, symmetries: &[Symmetry]) -> Result<(Files, usiz
         "cells": game.size(),
         "points": game.points,
         "extent": game.extent(),
-        "has_flags": coding.face == Face::Byte,
+        "has_flags": coding.encoding == Encoding::Byte,
         "code_bits": coding.code_bits(),
         "lifts": coding.shows_from,
         "passes_turn": coding.switch == Switch::Turn,

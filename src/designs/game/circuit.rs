@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::spec::coding::{Coding, Face};
+use super::spec::coding::{Coding, Encoding};
 use super::tictactoe::{holden, referee};
 use super::{Machine, RomLayout, logic, tables};
 use crate::base::Result;
@@ -38,7 +38,7 @@ pub struct Codes {
     pub draw: u64,
     pub lost: u64,
     pub waiting: u64,
-    /// Of the second number, which is the cell of the piece to lift.
+    /// The width of the number that names the cell of the piece to lift.
     pub lift_bits: usize,
 }
 
@@ -50,7 +50,7 @@ impl Codes {
         Self { bits: width_for(waiting as usize + 1), won, draw, lost, waiting, lift_bits }
     }
 
-    /// For the comment above a module.
+    /// What each code means, for the comment above a module.
     pub fn legend(&self) -> String {
         let Self { won, draw, lost, waiting, .. } = self;
         let lift = if self.lift_bits > 0 { "\nlift_o is the square of the piece to lift, or 0." } else { "" };
@@ -85,7 +85,7 @@ impl Sensing {
             let strategy = known_strategy(
                 machine,
                 gates,
-                Coding { face: Face::Move { opens: false }, ..machine.coding },
+                Coding { encoding: Encoding::Move { opens: false }, ..machine.coding },
             )?;
             let [to] = builder.instance("strategy", &strategy, &[x, o], ["to"]);
             (referee::circuit(&format!("{}_referee", machine.preset.name))?, [to.like(0), to])
@@ -151,7 +151,7 @@ pub fn strategy(machine: &Machine, positions: &[Position]) -> Result<Circuit> {
 /// The strategy alone from `gates` that know no opening and lift no piece, on the ports of a `coding`.
 pub fn known_strategy(machine: &Machine, gates: &Graph, coding: Coding) -> Result<Circuit> {
     let mut graph = gates.clone();
-    if coding.face == (Face::Move { opens: true }) {
+    if coding.encoding == (Encoding::Move { opens: true }) {
         let start = machine.solution.game.opening(Side::Machine);
         let opening = machine.solution.reply(start).map_or(0, |next| next.board.o);
         let has_begun = graph.any(&gates.inputs()[..coding.cells]);

@@ -13,14 +13,14 @@ use crate::logic::bits::width_for;
 use crate::logic::{Circuit, Expr, Graph, Reduce, Table};
 use crate::solvers::game::rules::{Cell, Game, Move, Outcome, Position, Side};
 
-/// With more, the patterns would take minutes to find, and fit in no small FPGA.
+/// With more positions, the logic's patterns would take minutes to find, and fit in no small FPGA.
 const MOST_POSITIONS: usize = 1 << 17;
 
 /// One bit of a move, in a code that the strategy works out a bit at a time.
 #[derive(Clone, Copy)]
 enum Digit {
     Lifts,
-    /// Of the cell that is left or else the one that is taken; of its column or else its row.
+    /// A bit of the column or the row, of the cell that is left or the cell that is taken.
     Place {
         is_from: bool,
         is_column: bool,
@@ -53,7 +53,7 @@ impl Digit {
         }
     }
 
-    /// `None` if it means nothing in this move.
+    /// This digit's value in a move; `None` if the move does not use it.
     fn of(self, game: &Game, chosen: Move) -> Option<bool> {
         let Self::Place { is_from, is_column, bit } = self else { return Some(chosen.from.is_some()) };
         let (column, row) = game.points[if is_from { chosen.from? } else { chosen.to }.index()];
@@ -187,7 +187,7 @@ fn half_made(machine: &Machine, positions: &[Position]) -> Vec<Position> {
 /// Whether the sensors show one of the `positions`, as a decision diagram.
 fn census(machine: &Machine, positions: &[Position]) -> Result<Circuit> {
     const NAME: &str = "game_census";
-    let strategy = machine.strategy(machine.coding.face);
+    let strategy = machine.strategy(machine.coding.encoding);
     let order = Order::by_cell(&strategy.game, positions);
     let rows = positions
         .iter()

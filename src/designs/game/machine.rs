@@ -9,7 +9,7 @@ use super::tictactoe::{gates, holden};
 use super::{Rulebook, circuit, shell, tables, video};
 use crate::base::{Result, Shortage, require};
 use crate::designs::Form;
-use crate::designs::game::spec::coding::{Coding, Face, Switch, Wheel};
+use crate::designs::game::spec::coding::{Coding, Encoding, Switch, Wheel};
 use crate::designs::game::spec::{Cover, Strategy};
 use crate::logic::bits::mask;
 use crate::logic::{Circuit, Graph};
@@ -20,9 +20,9 @@ use crate::targets::{Advice, Fabric, Needs, Ports, Unit};
 
 /// Two sensors for each cell and the switch must fit in a word.
 const MOST_CELLS: usize = 31;
-/// `verify` holds the solver's claim about each of these against the rules.
+/// The most positions of a game. `verify` holds the solver's claim about each against the rules.
 const MOST_POSITIONS: usize = 1 << 25;
-/// Each of these is a row of a table.
+/// The most positions that a machine answers, since each is a row of a table.
 const MOST_ANSWERED: usize = 1 << 20;
 
 /// What sets one design's machines apart from those of another.
@@ -39,9 +39,9 @@ pub struct Preset {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum RomLayout {
-    /// The switch is an address line, and the data is a [`Face::Code`].
+    /// The switch is an address line, and the data is a [`Encoding::Code`].
     Code,
-    /// The data is a [`Face::Byte`], and a sequencer tells whose turn it is.
+    /// The data is a [`Encoding::Byte`], and a sequencer tells whose turn it is.
     Holden,
 }
 
@@ -52,17 +52,17 @@ pub struct Machine {
     pub solution: Solution,
     pub form: Form,
     pub cover: Cover,
-    /// With the face of the whole machine.
+    /// With the encoding of the whole machine.
     pub coding: Coding,
     /// For the rules of tic-tac-toe, the strategy as a long search has found it.
     pub known_gates: Option<Graph>,
 }
 
-/// What some moves do.
+/// What a set of moves needs of the panel.
 #[derive(Clone, Copy, Default)]
 struct Habits {
     lifts: bool,
-    /// Whether any does other than add one piece to the board.
+    /// Whether some move does more than add one piece, so that the count of pieces cannot tell whose turn it is.
     hides_the_turn: bool,
 }
 
@@ -125,7 +125,7 @@ impl Machine {
             cells: game.size(),
             shows_from: habits.lifts,
             to_port: preset.to_port,
-            face: Face::Lamps(Wheel::Switch { positions: solution.openings().len() }),
+            encoding: Encoding::Lamps(Wheel::Switch { positions: solution.openings().len() }),
             switch: if habits.hides_the_turn { Switch::Turn } else { Switch::Starter },
             pieces_can_overlap: true,
         };
@@ -133,7 +133,7 @@ impl Machine {
         Ok(Self { preset, solution, form, cover, coding, known_gates })
     }
 
-    pub fn strategy(&self, face: Face) -> Strategy {
+    pub fn strategy(&self, encoding: Encoding) -> Strategy {
         let Solution { game, values, policy } = self.solution.clone();
         // The known gates block where the game is lost, as Holden's machine does.
         let accepts_blocks = self.known_gates.is_some();
@@ -143,7 +143,7 @@ impl Machine {
             policy,
             accepts_blocks,
             cover: self.cover,
-            coding: Coding { face, ..self.coding },
+            coding: Coding { encoding, ..self.coding },
         }
     }
 
@@ -168,19 +168,19 @@ impl Machine {
     /// Its circuit in the shape that a target needs, with what that must answer.
     pub fn circuit(&self, needs: Needs) -> Result<(Circuit, Strategy)> {
         let is_holdens = self.preset.rom == RomLayout::Holden;
-        let (circuit, face) = match needs.ports {
+        let (circuit, encoding) = match needs.ports {
             Ports::Address | Ports::Panel { turn_logic: true } if is_holdens => {
-                (holden::rom(self)?, Face::Byte)
+                (holden::rom(self)?, Encoding::Byte)
             }
-            _ if needs.fabric == Fabric::Roms && !is_holdens => (tables::rom(self)?, Face::Code),
-            Ports::Address | Ports::Panel { .. } => (circuit::coded(self)?, Face::Code),
-            Ports::Pins { free } if self.exceeds(free) => (circuit::coded(self)?, Face::Code),
+            _ if needs.fabric == Fabric::Roms && !is_holdens => (tables::rom(self)?, Encoding::Code),
+            Ports::Address | Ports::Panel { .. } => (circuit::coded(self)?, Encoding::Code),
+            Ports::Pins { free } if self.exceeds(free) => (circuit::coded(self)?, Encoding::Code),
             Ports::Core => return self.core(),
             Ports::Free | Ports::Pins { .. } | Ports::Terminal | Ports::Video { .. } => {
-                (circuit::whole(self)?, self.coding.face)
+                (circuit::whole(self)?, self.coding.encoding)
             }
         };
-        let mut strategy = self.strategy(face);
+        let mut strategy = self.strategy(encoding);
         // A ROM is made from the solver's choices, and never from the known gates.
         strategy.accepts_blocks &= needs.fabric != Fabric::Roms;
         Ok((circuit, strategy))
@@ -193,7 +193,7 @@ impl Machine {
             !is_bare || self.form == Form::Logic,
             "minimize starts from the logic form; leave out --form"
         );
-        let mut strategy = self.strategy(Face::Move { opens: !is_bare });
+        let mut strategy = self.strategy(Encoding::Move { opens: !is_bare });
         strategy.coding.shows_from |= !is_bare;
         let circuit = match self.logic_gates() {
             Some(gates) => circuit::known_strategy(self, gates, strategy.coding)?,
@@ -215,9 +215,9 @@ impl Machine {
             Ports::Panel { .. } => Shell::Panel(Arc::new(strategy.clone())),
             _ => Shell::Generic,
         };
-        let is_coded = strategy.coding.face == Face::Code;
+        let is_coded = strategy.coding.encoding == Encoding::Code;
         let advice = Advice {
-            smaller: Some(match (&self.known_gates, self.form) {
+            if_too_large: Some(match (&self.known_gates, self.form) {
                 (None, _) => smaller(self.cover),
                 (Some(_), Form::Rom) => "--form logic is the smallest",
                 (Some(_), Form::Logic) => "--cover reachable is the smallest",

@@ -79,7 +79,7 @@ impl Screens {
 
 /// What any shell needs to keep a game's board.
 pub struct Keeper {
-    /// For its template.
+    /// The values that the shell's Verilog template needs.
     pub values: Value,
     pub legality: Circuit,
 }
@@ -132,7 +132,7 @@ pub fn shell(machine: &Machine, whole: &Circuit) -> Result<Console> {
         messages,
         helpers: vec![legality],
         usage: "press h to start or m to let the machine start, then the keys of the squares to move",
-        session: Arc::new(Player { strategy: machine.strategy(coding.face), screens }),
+        session: Arc::new(Player { strategy: machine.strategy(coding.encoding), screens }),
     })
 }
 
@@ -200,7 +200,7 @@ impl Session for Player {
 }
 
 impl Player {
-    /// A few openings can be alike by chance, so it asks for more before it finds fault.
+    /// Fails if the machine always opens alike. A few openings can be alike by chance, so more games are started first.
     fn expect_variety(&self, terminal: &mut Terminal, mut seen: HashSet<Board>) -> Result<()> {
         const MOST_TRIES: usize = 30;
         let wanted = self.strategy.openings().len().min(2);

@@ -69,7 +69,7 @@ pub fn rom(machine: &Machine) -> Result<Circuit> {
     let codes = Codes::of(machine);
     let positions = machine.answered()?;
     let order = Order::of(game, &positions);
-    let strategy = machine.strategy(machine.coding.face);
+    let strategy = machine.strategy(machine.coding.encoding);
     let rows = positions.iter().map(|&position| {
         let data = match (game.outcome(position), reply(machine, position)) {
             (Some(Outcome::Win), _) => codes.won,
@@ -133,7 +133,7 @@ pub fn referee(machine: &Machine, positions: &[Position]) -> Result<Circuit> {
     const STATES: [&str; 6] = ["Fault", "Waiting", "Turn", "Won", "Lost", "Draw"];
     const STATE_BITS: usize = 3;
     let code = |state: &str| STATES.iter().take_while(|other| !other.eq_ignore_ascii_case(state)).count();
-    let strategy = machine.strategy(machine.coding.face);
+    let strategy = machine.strategy(machine.coding.encoding);
     let states = positions.iter().map(|&position| {
         let state = match strategy.game.outcome(position) {
             Some(Outcome::Win) => "Won",

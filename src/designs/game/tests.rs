@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::*;
 use crate::base::Silent;
-use crate::designs::game::spec::coding::{Face, Signal};
+use crate::designs::game::spec::coding::{Encoding, Signal};
 use crate::host::InMemory;
 use crate::logic::{Graph, Vectors, bits};
 use crate::solvers::game::rules::{Board, Outcome, Position, Status};
@@ -144,12 +144,12 @@ proptest! {
 }
 
 #[test]
-fn every_face_of_the_small_games_meets_its_specification() {
-    let faces = [Ports::Free, Ports::Core, Ports::Pins { free: 0 }, Ports::Address];
+fn every_encoding_of_the_small_games_meets_its_specification() {
+    let ports = [Ports::Free, Ports::Core, Ports::Pins { free: 0 }, Ports::Address];
     for name in ["hexapawn", "pong-hau-ki", "tapatan", "hex"] {
         let solution = solution(name);
         for (form, cover, ports) in
-            itertools::iproduct!([Form::Rom, Form::Logic], [Cover::All, Cover::Reachable], faces)
+            itertools::iproduct!([Form::Rom, Form::Logic], [Cover::All, Cover::Reachable], ports)
         {
             let unit = unit(solution.clone(), form, cover, ports);
             let checked = require_right(&unit.spec, &Graph::of(&unit.circuit), 1 << 15);
@@ -211,8 +211,8 @@ fn a_strategy_that_keeps_a_won_position_but_circles_fails() {
 fn a_half_made_move_may_keep_its_lamps_but_light_no_others() {
     let options = Options { cover: Some(Cover::Reachable), ..Options::default() };
     let machine = options.machine(&InMemory::default(), &Rulebook::built_in("hexapawn").unwrap()).unwrap();
-    let (unit, strategy) = (machine.unit(Needs::NONE).unwrap(), machine.strategy(machine.coding.face));
-    assert!(matches!(strategy.coding.face, Face::Lamps(_)));
+    let (unit, strategy) = (machine.unit(Needs::NONE).unwrap(), machine.strategy(machine.coding.encoding));
+    assert!(matches!(strategy.coding.encoding, Encoding::Lamps(_)));
     let asked = Position { board: strategy.game.parse_board("OOO .X. X.X").unwrap(), to_move: Side::Machine };
     let graph = Graph::of(&unit.circuit);
     let shown = bits::to_u128(graph.evaluate(&strategy.inputs([asked], false)).get(0));

@@ -23,7 +23,7 @@ const RING: Colour = 0b00_11_11;
 const SQUARE: Colour = 0b00_00_01;
 /// The squares of the machine's last move.
 const MARKED: Colour = 0b01_00_10;
-/// That of the piece which the human has picked up.
+/// The square of the piece that the human has picked up.
 const LIFTED: Colour = 0b00_01_00;
 
 const NEXT: usize = 0;
@@ -35,7 +35,7 @@ const CONTROLS: [Control; 3] = [
     Control { wire: "restart", key: 'n', purpose: "starts a new game, in which the other side begins" },
 ];
 const BANNERS: [&str; 5] = ["YOUR MOVE", "I WIN", "YOU WIN", "DRAW", "FAULT"];
-/// In dots. The shapes are worked out in five bits.
+/// The side of a square, in dots. The shapes are worked out in five bits.
 const SQUARE_SIZES: std::ops::RangeInclusive<usize> = 12..=64;
 
 /// The measures of the pieces, in dots from the middle of a square.
@@ -92,7 +92,7 @@ pub fn screen(machine: &Machine, whole: &Circuit, dots: usize) -> Result<Screen>
         scene: scene.clone(),
         controls: CONTROLS,
         helpers: vec![legality],
-        viewer: Arc::new(Player { strategy: machine.strategy(machine.coding.face), scene, shapes }),
+        viewer: Arc::new(Player { strategy: machine.strategy(machine.coding.encoding), scene, shapes }),
     })
 }
 
@@ -112,15 +112,15 @@ struct Player {
     shapes: Shapes,
 }
 
-/// A player at the controls.
-struct Sitting<'a, 'b> {
+/// The state of one test session: the monitor, the view that is expected, and what has been tried.
+struct TestSession<'a, 'b> {
     player: &'a Player,
     monitor: &'a mut Monitor<'b>,
     view: View,
     starter: Side,
     /// The boards after the machine's first moves.
     openings: HashSet<Board>,
-    /// Those that have been tried.
+    /// The kinds of illegal move that have been tried.
     mistakes: HashSet<Mistake>,
 }
 
@@ -172,7 +172,7 @@ impl Viewer for Player {
     fn watch(&self, monitor: &mut Monitor) -> Result<()> {
         let game = &self.strategy.game;
         let view = View { position: game.opening(Side::Human), cursor: Cell::at(0), marked: 0, lifted: None };
-        let mut sitting = Sitting {
+        let mut session = TestSession {
             player: self,
             monitor,
             view,
@@ -181,10 +181,10 @@ impl Viewer for Player {
             mistakes: HashSet::new(),
         };
         for _ in Side::BOTH {
-            sitting.play_game()?;
-            sitting.restart()?;
+            session.play_game()?;
+            session.restart()?;
         }
-        sitting.expect_variety()?;
+        session.expect_variety()?;
         monitor.findings.say(
             "Played a game with each starter, illegal moves included; every frame shows the board, the cursor and a best move.",
         );
@@ -192,7 +192,7 @@ impl Viewer for Player {
     }
 }
 
-impl Sitting<'_, '_> {
+impl TestSession<'_, '_> {
     fn play_game(&mut self) -> Result<()> {
         /// A game that goes on for longer is given up.
         const MOST_TURNS: usize = 8;
@@ -230,7 +230,7 @@ impl Sitting<'_, '_> {
         }
     }
 
-    /// The wheel turns with the frames, so each try waits for one more of them.
+    /// Fails if the machine always opens alike. The wheel turns once a frame, so each try waits a frame longer.
     fn expect_variety(&mut self) -> Result<()> {
         const MOST_TRIES: usize = 3;
         let wanted = self.player.strategy.openings().len().min(2);

@@ -104,7 +104,8 @@ impl<const TRIANGLE: bool> Design for Options<TRIANGLE> {
         let mut unit = Unit::new(self.name(), circuit, spec);
         unit.origin =
             Origin::new(&Self { game, max_x: Some(most_x), max_y: Some(most_y) }, Sources::default());
-        unit.advice.smaller = Some("choose a smaller --max-x or --max-y, or fix the colouring with --init");
+        unit.advice.if_too_large =
+            Some("choose a smaller --max-x or --max-y, or fix the colouring with --init");
         Ok(unit)
     }
 }

@@ -77,7 +77,7 @@ impl Design for Options {
             Self { form: Some(form), unlisted: content.unlisted_as, edition: Some(edition), ..self.clone() };
         let facts = Report::of_data(&Facts { unlisted: content.unlisted, idle });
         unit.origin = Origin { facts, has_users_names: true, ..Origin::new(&filled, sources) };
-        unit.advice.smaller = Some("try the other --form, or split the table");
+        unit.advice.if_too_large = Some("try the other --form, or split the table");
         Ok(unit)
     }
 }

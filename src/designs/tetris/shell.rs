@@ -45,7 +45,7 @@ pub fn shell(space: &StateSpace) -> Result<Console> {
     })
 }
 
-/// For the template of any shell.
+/// The values that the serial and video templates need.
 pub fn values(space: &StateSpace) -> Value {
     let events = space.tetris.events.len();
     let cells = space.tetris.width * space.tetris.height;

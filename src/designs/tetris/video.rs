@@ -17,7 +17,7 @@ const HANGING: Colour = 0b11_10_00;
 const FILLED: Colour = 0b00_11_11;
 const EMPTY: Colour = 0b00_00_01;
 const OVER: Colour = 0b10_00_00;
-/// Above the well, for the piece that is to drop.
+/// The rows above the well, where the next piece hangs.
 const HANGING_ROWS: usize = 3;
 const LARGEST_TILE: usize = 40;
 

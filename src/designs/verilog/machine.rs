@@ -20,7 +20,7 @@ use crate::verify::audit::allowed;
 const MOST_INPUTS_FOR_SUMS: usize = 14;
 
 pub struct Machine {
-    /// The module's own, if that can stand in Verilog as it is.
+    /// The name of the module that is written: the user's, if that is a plain identifier.
     pub name: String,
     pub module: Module,
     /// The names that are taken.

@@ -82,7 +82,7 @@ impl Design for Options {
         let filled = Self { files: Vec::new(), top: Some(top), edition: Some(self.edition()) };
         let origin =
             Origin { facts: Report::of_data(&facts), has_users_names: true, ..Origin::new(&filled, sources) };
-        let advice = Advice { smaller: Some("use fewer inputs or registers"), ..Advice::default() };
+        let advice = Advice { if_too_large: Some("use fewer inputs or registers"), ..Advice::default() };
         Ok(Unit { shell, origin, advice, ..Unit::new(self.name(), circuit, machine.spec()) })
     }
 }
@@ -121,7 +121,7 @@ impl Options {
     }
 }
 
-/// How many bits of the module's whole table are x, if that is not too large to work out. Any are told of.
+/// How many bits of the module's whole table are x, if that is not too large to work out. The user is told if there are any.
 fn count_dont_cares(machine: &Machine, host: &dyn Host) -> Option<u64> {
     let graph = &machine.module.graph;
     let unknowns = &graph.outputs[machine.module.interface.output_bits()..];

@@ -99,7 +99,7 @@ fn stimulus(module: &Module) -> Vectors {
 
 /// An output bit to which a simulator gives another value than the reading does.
 struct Difference {
-    /// Of the vector.
+    /// The number of the vector on which they differ.
     index: usize,
     place: usize,
     /// `None` for an x.
@@ -107,7 +107,7 @@ struct Difference {
     theirs: bool,
 }
 
-/// What depends on how the registers came up is not compared. Nor is our x, if the simulator has none.
+/// The first bit on which a simulator and our reading differ. Bits that depend on power-up are skipped, as is our x if the simulator has none.
 fn first_difference(module: &Module, inputs: &Vectors, theirs: &Response) -> Option<Difference> {
     let width = module.interface.output_bits();
     let is_clocked = module.interface.is_clocked();

@@ -42,7 +42,7 @@ pub enum Source<'a> {
 
 pub struct State<'a> {
     pub settings: Vec<usize>,
-    /// By the island's nets.
+    /// The voltage of each of the island's nets.
     pub volts: Vec<f64>,
     /// How many volts each net moves for each ampere pushed into it.
     pub ohms: Vec<f64>,
@@ -212,7 +212,7 @@ impl<'a> Island<'a> {
         Some(State { settings, volts: solution.volts, ohms, seconds, flows, supply_amps })
     }
 
-    /// The least time constant with which a node makes for the state `to`, when all nets start at `volts`. A diode that
+    /// The least time constant with which a node approaches the state `to`, when all nets start at `volts`. A diode that
     /// conducts at the start can hurry it, although it no longer conducts at the end.
     pub fn least_seconds(&self, volts: &[f64], to: &State, node: usize) -> f64 {
         const STIFF: Law = Law::Resistor { ohms: 1.0 };

@@ -43,7 +43,7 @@ impl Ways {
         }
     }
 
-    /// The same from an input of the chip that drives the net. `None` for a register, which lets nothing through.
+    /// The paths from an input of the chip that drives the net. `None` for a register, which lets nothing through.
     fn through(self, driver: Option<Function>) -> Option<Self> {
         match driver {
             Some(Function::Register | Function::FlipFlops | Function::Counter) => None,
@@ -223,7 +223,7 @@ pub fn crossing(from: &State, to: &State, node: usize, volts: f64) -> f64 {
     to.seconds[node] * time_constants(from, to, node, volts)
 }
 
-/// The same in time constants.
+/// As [`crossing`], but counted in time constants.
 fn time_constants(from: &State, to: &State, node: usize, volts: f64) -> f64 {
     let end = to.volts[node];
     ((end - from.volts[node]) / (end - volts)).ln().max(0.0)

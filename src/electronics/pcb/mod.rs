@@ -27,13 +27,13 @@ const CELL: i32 = 1270;
 const LETTER: i32 = 1000;
 pub const SILK_WIDTH: i32 = 150;
 pub const VIA: PadSize = PadSize { copper: 800, drill: 400 };
-/// For an M3 screw.
+/// The diameter of a mounting hole, for an M3 screw.
 pub const MOUNTING_DRILL: i32 = 3200;
 /// The side of the square in each corner that is kept for a screw's head.
 pub const CORNER: i32 = 6 * CELL;
 /// The solder mask stands back so far from a pad.
 pub const MASK_MARGIN: i32 = 50;
-/// Such a board is about 40 cm square, which is as large as the usual makers go.
+/// A board with so many chips is about 40 cm square, which is as large as the usual makers go.
 const MOST_CHIPS: usize = 160;
 /// The room around each group of parts, in cells, that is tried in turn until the board can be routed.
 const GAPS: [i32; 8] = [1, 1, 2, 3, 4, 6, 8, 12];

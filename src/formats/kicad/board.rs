@@ -113,7 +113,8 @@ fn placed(footprint: &str, reference: &str, pose: Pose) -> Value {
     sexp! {(footprint ,(format!("{LIBRARY}:{footprint}")) (layer "F.Cu") (tstamp ,id) ,(at(pose.at, pose.degrees())))}
 }
 
-/// Places in a footprint are its own, but angles are those on the board. `net_of` gives what is said of a pin's net.
+/// A footprint's texts, lines and pads. KiCad takes their places relative to the footprint, but their angles relative to the board.
+/// `net_of` gives the `net` entry of a pin.
 fn contents(
     footprint: &Footprint,
     value: &str,

@@ -16,7 +16,7 @@ struct Placement {
     id: String,
     unit: usize,
     pose: Pose,
-    /// Without the letter of its unit.
+    /// Its reference, without the letter of its unit.
     reference: Text,
     value: Text,
     /// `None` for a power symbol.

@@ -5,7 +5,7 @@ use lexpr::Value;
 
 pub use symbolic_expressions::Sexp;
 
-/// No file of KiCad's is nested more deeply, and the parser comes back to itself for each level.
+/// No file of KiCad's is nested more deeply, and the parser recurses once for each level.
 const DEEPEST: i64 = 1000;
 
 pub fn parse(text: &str) -> Option<Sexp> {

@@ -37,7 +37,7 @@ pub struct RulesFile {
 struct Reader {
     file: File,
     plane: Plane,
-    /// By cell.
+    /// For each cell, the mask of its neighbours.
     neighbours: Option<Vec<u64>>,
     edition: Edition,
 }
@@ -204,7 +204,7 @@ format!("the rows as drawn have {} squares, but the grid has {rows} rows of {col
         Ok(targets)
     }
 
-    /// What the file says to no effect.
+    /// The keys of the file that have no effect on play.
     fn idle_rules(&self) -> impl Iterator<Item = &'static str> {
         let File { line, edges, pieces, moves, end, .. } = &self.file;
         let mut lifts = [&moves.step, &moves.capture].into_iter().flatten();

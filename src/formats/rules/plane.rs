@@ -14,7 +14,7 @@ const ORTHOGONAL: [Point; 4] = [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]
 /// The first two make a square grid one of hexagons.
 const DIAGONAL: [Point; 4] = [[1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [-1.0, -1.0]];
 
-/// To the right and down.
+/// Coordinates: x grows to the right, and y downwards.
 type Point = [f64; 2];
 
 pub struct Plane {
@@ -82,7 +82,7 @@ impl Plane {
         targets.collect()
     }
 
-    /// By cell.
+    /// For each cell, the mask of all other cells.
     pub fn all_others(&self) -> Vec<u64> {
         (0..self.size()).map(|cell| bits::mask(self.size()) & !(1 << cell)).collect()
     }
@@ -112,7 +112,7 @@ impl Plane {
         borders.map(|border| border.iter().map(|(_, cell)| cell).sum())
     }
 
-    /// By cell, from the key `edges`.
+    /// For each cell, the mask of its neighbours, as the key `edges` gives them.
     pub fn neighbours(&self, edges: &ListsOr<i64, String>) -> Result<Vec<u64>> {
         let lists = match edges {
             ListsOr::Lists(lists) => lists,
@@ -133,7 +133,7 @@ impl Plane {
         Ok(neighbours)
     }
 
-    /// From the key `line`.
+    /// The winning lines, as the key `line` gives them.
     pub fn lines(&self, line: &ListsOr<i64, i64>) -> Result<Vec<u64>> {
         let mask = |cells: &Vec<usize>| cells.iter().map(|cell| 1 << cell).sum();
         let length = match line {

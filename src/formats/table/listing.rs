@@ -44,7 +44,7 @@ pub struct Term {
     pub outputs: Answer,
 }
 
-/// A table in the making.
+/// A truth table that is being filled from a file's terms.
 pub struct Listing {
     pub named: NamedTable,
     /// By address, whether any term covers it.

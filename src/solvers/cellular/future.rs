@@ -37,7 +37,7 @@ pub struct Future {
     rule: Rule,
     steps: u64,
     span: Span,
-    /// An upper bound for plain stepping.
+    /// An upper bound on the cell updates that plain stepping would take.
     updates: u128,
     blocks: Option<Blocks>,
     /// Lines by their step, from which plain stepping can go on.

@@ -13,9 +13,9 @@ use crate::base::{Error, Result, invalid};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Larsson {
-    /// γ.
+    /// Larsson's γ.
     pub ahead: u8,
-    /// Γ.
+    /// Larsson's Γ.
     pub behind: u8,
 }
 

@@ -10,7 +10,7 @@ use crate::base::{Result, invalid, require};
 use crate::solvers::game::rules::{Outcome, Position, Side, Status};
 use crate::solvers::game::{Chance, Policy, Values};
 
-/// After folding. Each takes about 100 bytes and two microseconds.
+/// The most positions, after folding by symmetry. Each takes about 100 bytes and two microseconds.
 const MOST_POSITIONS: usize = 1 << 22;
 const WAY_OUT: &str = "give --ties free, which needs no chances";
 

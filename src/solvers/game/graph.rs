@@ -23,10 +23,10 @@ const BATCH: usize = 1 << 15;
 
 #[derive(Clone, Copy)]
 pub struct Limits {
-    /// After folding.
+    /// The most positions, after folding by symmetry.
     pub positions: usize,
     pub moves: usize,
-    /// From the start, by the shortest way.
+    /// The most plies from the start to a position, by the shortest way.
     pub plies: usize,
 }
 
@@ -65,7 +65,7 @@ pub struct PositionGraph {
 }
 
 impl Limits {
-    /// These take about 3.5 GB.
+    /// The usual limits, which take about 3.5 GB.
     pub const USUAL: Self = Self { positions: 1 << 26, moves: 1 << 28, plies: 10_000 };
 }
 
@@ -171,7 +171,7 @@ impl PositionGraph {
         index.find(hash(board), |&place| boards[place as usize] == board).map(|&place| Id::new(shard, place))
     }
 
-    /// Unfolded.
+    /// Every position, with the symmetric images of those that are stored.
     pub fn positions(&self) -> impl Iterator<Item = Position> {
         self.shards.iter().enumerate().flat_map(move |(number, shard)| {
             let boards =

@@ -51,7 +51,7 @@ impl Solution {
         self.reached(|position| self.reply(position).into_iter().collect())
     }
 
-    /// Those that any choice among the best moves leads to.
+    /// The positions that any choice among the best moves leads to.
     pub fn any_best_play(&self) -> Vec<Position> {
         self.reached(|position| self.best_moves(position))
     }

@@ -14,9 +14,9 @@ use crate::solvers::cellular::{Rule, Span, World};
 const LONGEST_MOVE: i64 = 8;
 const MOST_MOVES: usize = 8;
 const TRIES: u64 = 400;
-/// Of the ways to go on, so many are compared.
+/// How many continuations of a path are compared at each step.
 const WAYS_COMPARED: usize = 100;
-/// That of the glider H.
+/// The longest period of a glider, which is that of H.
 const LONGEST_PERIOD: i64 = 92;
 /// The rows of the runs that are searched: a whole period, below which the tallest path fits.
 const ROWS: i64 = LOWEST_START + LONGEST_PERIOD;

@@ -79,7 +79,7 @@ impl Group {
         Ok(group)
     }
 
-    /// Those that made it grow.
+    /// The generators that made the group grow when they were added.
     pub fn generators(&self) -> &[Permutation] {
         self.levels.first().map_or(&[], |level| &level.generators)
     }

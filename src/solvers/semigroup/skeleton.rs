@@ -27,7 +27,7 @@ pub struct Images<'a> {
     pub sets: Interner,
     /// How many are image sets.
     pub count: usize,
-    /// By set, then by event.
+    /// The image of each set under each event, row by row.
     next: Vec<Id>,
 }
 
@@ -72,7 +72,7 @@ impl<'a> Images<'a> {
         Ok(())
     }
 
-    /// With what the trie and the classes will take.
+    /// The memory in use, with what the trie and the classes will take later.
     fn bytes(&self) -> usize {
         self.sets.bytes() + size_of_val(&self.next[..]) + LATER_BYTES * self.sets.len()
     }
@@ -126,7 +126,7 @@ fn image(set: &[State], map: &[State], marks: &mut FixedBitSet) -> Vec<State> {
 pub struct Class {
     /// The first is the representative.
     pub members: Vec<Id>,
-    /// The representative's.
+    /// The tiles of the representative.
     pub tiles: Vec<Id>,
     pub height: usize,
 }
@@ -134,7 +134,7 @@ pub struct Class {
 pub struct Skeleton<'a> {
     pub images: Images<'a>,
     pub classes: Vec<Class>,
-    /// By set; beyond the classes for a singleton.
+    /// The class of each set. A singleton has a number beyond the last class.
     class_of: Vec<u32>,
 }
 

@@ -35,7 +35,7 @@ pub enum Stopped {
     Hung(Duration),
 }
 
-/// A model at work.
+/// A running Verilated model.
 pub struct Simulation {
     process: Process,
     scratch: Scratch,

@@ -12,17 +12,18 @@ use serde_json::{Value, json};
 
 use crate::base::Result;
 use crate::designs::game::spec::Strategy;
-use crate::designs::game::spec::coding::{Face, STATUS_LAMPS, STATUS_LEGENDS, Signal, Switch, Wheel};
+use crate::designs::game::spec::coding::{Encoding, STATUS_LAMPS, STATUS_LEGENDS, Signal, Switch, Wheel};
 use crate::electronics::decoders::{Decoder, Enable, decode};
 use crate::electronics::panels::{Control, Lamp, Panel, ROTARY_POSITIONS, Sensing, Socket};
 use crate::electronics::pcb::{Field, Legends};
 use crate::electronics::{Board, Kind, Net, bus};
 use crate::logic::{Graph, Port};
 use crate::shells::panel::{AddCore, Choices, Drive, FrontPanel, Step};
+use crate::solvers::game::Policy;
 use crate::solvers::game::rules::{Move, Outcome, Side};
 use crate::spec::Spec;
 
-/// A panel in the making.
+/// A game's front panel while its parts are being added to a board.
 struct GamePanel<'a> {
     strategy: &'a Strategy,
     sensing: Sensing,
@@ -55,7 +56,8 @@ impl FrontPanel for Strategy {
     }
 
     fn comparison(&self, built: &Panel) -> Option<&'static str> {
-        built.sounder.as_ref().map(|_| "Holden's own machine draws 75 to 90 mA.")
+        let is_holdens = self.policy == Policy::ChanceOrBlock && built.sounder.is_some();
+        is_holdens.then_some("Holden's own machine draws 75 to 90 mA.")
     }
 
     fn legends(&self) -> Legends {
@@ -111,7 +113,7 @@ pub fn outside(strategy: &Strategy, panel: &Panel) -> Strategy {
             Wheel::Listed,
         ),
     };
-    let mut outside = strategy.with_face(Face::Lamps(wheel));
+    let mut outside = strategy.with_encoding(Encoding::Lamps(wheel));
     outside.coding.pieces_can_overlap = !matches!(panel.controls.first(), Some(Control::Cells(_)));
     outside
 }
@@ -169,7 +171,7 @@ impl GamePanel<'_> {
         }
         let mut outputs = board.nets("CODE", strategy.coding.code_bits());
         outputs.extend(board.nets("LIFT", strategy.coding.lift_code_bits()));
-        if strategy.coding.face == Face::Byte {
+        if strategy.coding.encoding == Encoding::Byte {
             outputs.extend(["NOT_HUMAN_FIRST", "NOT_MACHINE_FIRST", "PLAYING"].map(|name| board.net(name)));
         } else {
             inputs.push(switch);
@@ -187,7 +189,7 @@ impl GamePanel<'_> {
     ) -> Result<()> {
         let coding = self.strategy.coding;
         let (code, rest) = sources.split_at(coding.code_bits());
-        let enable = (coding.face == Face::Byte)
+        let enable = (coding.encoding == Encoding::Byte)
             .then(|| sequencer(board, &socket.inputs, switch, rest))
             .transpose()?;
         let lift_cathodes = if coding.shows_from { self.add_lift_lamps(board, rest)? } else { Vec::new() };

@@ -16,7 +16,7 @@ pub struct Coding {
     pub shows_from: bool,
     /// The name of the port that shows where a piece goes.
     pub to_port: &'static str,
-    pub face: Face,
+    pub encoding: Encoding,
     pub switch: Switch,
     /// Whether the sensors can show an X and an O on one cell. If not, nothing is asked for such inputs.
     pub pieces_can_overlap: bool,
@@ -36,7 +36,7 @@ impl Switch {
         if self == Self::Starter { "machine_first_i" } else { "machine_turn_i" }
     }
 
-    /// What it tells, to follow "says".
+    /// What the switch tells, worded to follow "the switch that says".
     pub fn purpose(self) -> &'static str {
         if self == Self::Starter { "who starts" } else { "whose turn it is" }
     }
@@ -49,7 +49,7 @@ impl Switch {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Face {
+pub enum Encoding {
     /// The whole machine: the sensors, the switch and the wheel in, and a line for each lamp out.
     Lamps(Wheel),
     /// The sensors and the switch in, and a number for a decoder out. With `n` cells, 0 hands the choice to
@@ -103,7 +103,7 @@ impl Wheel {
     }
 }
 
-/// All that a machine is told.
+/// The machine's inputs, before they are encoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Question {
     pub board: Board,
@@ -111,7 +111,7 @@ pub struct Question {
     pub wheel: u64,
 }
 
-/// What a machine says.
+/// The machine's answer, before it is encoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Signal {
     /// The wheel chooses the opening.
@@ -136,35 +136,35 @@ pub const STATUS_LAMPS: [(Signal, &str); 4] = [
     (Signal::Fault, "fault_o"),
 ];
 
-/// The same lamps as the machine itself would put it.
+/// The legends printed beside the status lamps.
 pub const STATUS_LEGENDS: [&str; 4] = ["I win", "You win", "Draw", "Fault"];
 
-/// The flags of [`Face::Byte`]. The human-first flag is the lowest.
+/// The flags of [`Encoding::Byte`]. The human-first flag is the lowest.
 pub const IMPOSSIBLE_FLAGS: [u128; 2] = [0x10, 0x20];
 pub const PLAYING_FLAG: u128 = 0x40;
 
 impl Coding {
     pub fn interface(&self) -> Interface {
         let mut inputs = vec![self.cell_port("x_i", "X"), self.cell_port("o_i", "O")];
-        if matches!(self.face, Face::Lamps(_) | Face::Code) {
+        if matches!(self.encoding, Encoding::Lamps(_) | Encoding::Code) {
             inputs.push(Port::new(self.switch.port(), 1));
         }
-        if let Face::Lamps(wheel) = self.face {
+        if let Encoding::Lamps(wheel) = self.encoding {
             inputs.push(Port::new("wheel_i", wheel.bits()));
         }
         let mut outputs = Vec::new();
-        match self.face {
-            Face::Byte => outputs.push(Port::new("data_o", 8)),
-            Face::Code => {
+        match self.encoding {
+            Encoding::Byte => outputs.push(Port::new("data_o", 8)),
+            Encoding::Code => {
                 outputs.push(Port::new("code_o", self.code_bits()));
                 outputs.extend(self.shows_from.then(|| Port::new("lift_o", self.lift_code_bits())));
             }
-            Face::Lamps(_) | Face::Move { .. } => {
+            Encoding::Lamps(_) | Encoding::Move { .. } => {
                 outputs.extend(self.shows_from.then(|| self.cell_port("from_o", "from")));
                 outputs.push(self.cell_port(self.to_port, self.to_port.trim_end_matches("_o")));
             }
         }
-        if let Face::Lamps(_) = self.face {
+        if let Encoding::Lamps(_) = self.encoding {
             outputs.extend(STATUS_LAMPS.map(|(_, name)| Port::new(name, 1)));
         }
         Interface::clockless(inputs, outputs)
@@ -177,34 +177,34 @@ impl Coding {
         }
     }
 
-    /// Enough for the wheel's code, the cells, the four other signals and the fault.
+    /// The width of a code: enough for the wheel's code, the cells, the four other signals and the fault.
     pub fn code_bits(&self) -> usize {
         width_for(self.cells + CODED.len() + 1)
     }
 
-    /// Enough for no cell, the cells and the fault.
+    /// The width of the lifted cell's code: enough for no cell, the cells and the fault.
     pub fn lift_code_bits(&self) -> usize {
         if self.shows_from { width_for(self.cells + 1) } else { 0 }
     }
 
     pub fn output_bits(&self) -> usize {
-        match self.face {
-            Face::Byte => 8,
-            Face::Code => self.code_bits() + self.lift_code_bits(),
-            Face::Move { .. } => self.lifted_bits() + self.cells,
-            Face::Lamps(_) => self.lifted_bits() + self.cells + STATUS_LAMPS.len(),
+        match self.encoding {
+            Encoding::Byte => 8,
+            Encoding::Code => self.code_bits() + self.lift_code_bits(),
+            Encoding::Move { .. } => self.lifted_bits() + self.cells,
+            Encoding::Lamps(_) => self.lifted_bits() + self.cells + STATUS_LAMPS.len(),
         }
     }
 
     fn switch_bits(&self) -> usize {
-        matches!(self.face, Face::Lamps(_) | Face::Code).into()
+        matches!(self.encoding, Encoding::Lamps(_) | Encoding::Code).into()
     }
 
     fn wheel_bits(&self) -> usize {
-        if let Face::Lamps(wheel) = self.face { wheel.bits() } else { 0 }
+        if let Encoding::Lamps(wheel) = self.encoding { wheel.bits() } else { 0 }
     }
 
-    /// The question as an input vector, less what this face is not told.
+    /// The question as an input vector, less what this encoding is not told.
     pub fn input(&self, question: Question) -> Vec<u64> {
         bits::join([
             ([question.board.x], self.cells),
@@ -225,8 +225,8 @@ impl Coding {
 
     /// The outputs that show a signal. The flags of a byte are left at 0.
     pub fn show(&self, signal: Signal) -> u128 {
-        match (self.face, signal) {
-            (Face::Code | Face::Byte, _) => {
+        match (self.encoding, signal) {
+            (Encoding::Code | Encoding::Byte, _) => {
                 let lifted = match signal {
                     Signal::Move(Move { from: Some(from), .. }) => from.number(),
                     Signal::Fault => mask(self.lift_code_bits()) as usize,
@@ -260,19 +260,21 @@ impl Coding {
 
     /// The signal that the outputs show, if they show just one. `switch` picks the flag of a byte.
     pub fn read(&self, output: u128, switch: bool) -> Option<Signal> {
-        let output = match self.face {
-            Face::Byte if output & IMPOSSIBLE_FLAGS[usize::from(switch)] != 0 => return Some(Signal::Fault),
-            Face::Byte => output & bits::wide_mask(self.code_bits()),
+        let output = match self.encoding {
+            Encoding::Byte if output & IMPOSSIBLE_FLAGS[usize::from(switch)] != 0 => {
+                return Some(Signal::Fault);
+            }
+            Encoding::Byte => output & bits::wide_mask(self.code_bits()),
             _ => output,
         };
-        let [from, to] = match self.face {
-            Face::Code | Face::Byte => {
+        let [from, to] = match self.encoding {
+            Encoding::Code | Encoding::Byte => {
                 let numbers = [output >> self.code_bits(), output & bits::wide_mask(self.code_bits())];
                 numbers.map(|number| {
                     (1..=self.cells as u128).contains(&number).then(|| Cell::at(number as usize - 1))
                 })
             }
-            Face::Lamps(_) | Face::Move { .. } => {
+            Encoding::Lamps(_) | Encoding::Move { .. } => {
                 let lamps = [output as u64 & mask(self.lifted_bits()), (output >> self.lifted_bits()) as u64];
                 lamps.map(|lamps| Cell::of_mask(lamps & mask(self.cells)))
             }

@@ -1,6 +1,6 @@
 //! Judging a circuit by playing every game against it.
 
-use super::coding::{Face, Signal};
+use super::coding::{Encoding, Signal};
 use super::playout::Playout;
 use super::{Cover, Strategy, certificate, listing};
 use crate::base::{Error, Report, Result};
@@ -35,7 +35,7 @@ impl Interaction for Strategy {
         match self.cover {
             Cover::All => Domain::Everywhere(self),
             Cover::Reachable => Domain::Reached {
-                elsewhere: (self.coding.face == Face::Byte).then_some(self as &dyn Relation),
+                elsewhere: (self.coding.encoding == Encoding::Byte).then_some(self as &dyn Relation),
             },
         }
     }
@@ -46,7 +46,9 @@ impl Interaction for Strategy {
         let reached =
             self.inputs(playout.positions().filter(|&position| self.is_asked_in(position)), is_thorough);
         subject.require(&reached, &self.promised(&reached))?;
-        if self.cover == Cover::Reachable && matches!(self.coding.face, Face::Lamps(_) | Face::Code) {
+        if self.cover == Cover::Reachable
+            && matches!(self.coding.encoding, Encoding::Lamps(_) | Encoding::Code)
+        {
             self.require_no_other_move_half_way(subject, &playout)?;
         }
         playout.check_results()?;
@@ -59,9 +61,9 @@ impl Interaction for Strategy {
     }
 
     fn listing(&self) -> Option<Listing> {
-        match (self.cover, self.coding.face) {
-            (Cover::Reachable, Face::Code | Face::Move { .. }) => Some(listing::of_own_play(self)),
-            (Cover::All, Face::Move { .. }) => Some(listing::of_all_moves(self)),
+        match (self.cover, self.coding.encoding) {
+            (Cover::Reachable, Encoding::Code | Encoding::Move { .. }) => Some(listing::of_own_play(self)),
+            (Cover::All, Encoding::Move { .. }) => Some(listing::of_all_moves(self)),
             _ => None,
         }
     }

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::Strategy;
-use super::coding::{Face, Signal};
+use super::coding::{Encoding, Signal};
 use crate::logic::Vectors;
 use crate::solvers::game::rules::{Position, Side};
 use crate::spec::{Answer, Listing, Steering};
@@ -61,16 +61,16 @@ fn after(strategy: &Strategy, position: Position, signal: Signal) -> Vec<Positio
         _ => return strategy.game.successors(position),
     };
     let between = played.iter().flat_map(|&next| strategy.half_made(position, next));
-    between.filter(|_| strategy.coding.face == Face::Code).chain(played.iter().copied()).collect()
+    between.filter(|_| strategy.coding.encoding == Encoding::Code).chain(played.iter().copied()).collect()
 }
 
-/// The numbers of some positions among those that are `known`. One in which the circuit is not heard stands for those that follow it.
+/// The row numbers of some positions in `known`. A position in which the outputs are ignored is replaced by its successors.
 fn rows_for(strategy: &Strategy, mut waiting: Vec<Position>, known: &mut IndexSet<Position>) -> Vec<u32> {
     let mut rows = Vec::new();
     while let Some(position) = waiting.pop() {
         match signals(strategy, position)[..] {
             [signal @ (Signal::Wait | Signal::Wheel | Signal::Over(_))]
-                if strategy.coding.face != Face::Code =>
+                if strategy.coding.encoding != Encoding::Code =>
             {
                 waiting.extend(after(strategy, position, signal));
             }

@@ -20,7 +20,7 @@ use crate::logic::{Port, Vectors, bits};
 use crate::solvers::game::rules::{Board, Game, Outcome, Position, Side, Status};
 use crate::solvers::game::{Chance, Policy, Values, Worth};
 use crate::spec::{Answer, Answers, Behaviour, Hints, Relation, Spec, Stimulus, WrongAnswer};
-use coding::{Coding, Face, IMPOSSIBLE_FLAGS, PLAYING_FLAG, Question, Signal, Switch};
+use coding::{Coding, Encoding, IMPOSSIBLE_FLAGS, PLAYING_FLAG, Question, Signal, Switch};
 
 /// The boards on which the machine is promised to be right.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,8 +47,8 @@ pub struct Strategy {
 
 impl Strategy {
     /// The same strategy on other ports.
-    pub fn with_face(&self, face: Face) -> Self {
-        Self { coding: Coding { face, ..self.coding }, ..self.clone() }
+    pub fn with_encoding(&self, encoding: Encoding) -> Self {
+        Self { coding: Coding { encoding, ..self.coding }, ..self.clone() }
     }
 
     pub fn into_spec(self) -> Spec {
@@ -123,9 +123,9 @@ impl Strategy {
         position == self.game.opening(Side::Machine)
     }
 
-    /// Whether the outputs matter when play reaches a position. The strategy alone is not heard on the human's turn.
+    /// Whether the outputs matter when play reaches a position. Those of the bare strategy are ignored on the human's turn.
     pub fn is_asked_in(&self, position: Position) -> bool {
-        position.to_move == Side::Machine || !matches!(self.coding.face, Face::Move { .. })
+        position.to_move == Side::Machine || !matches!(self.coding.encoding, Encoding::Move { .. })
     }
 
     /// Where the switch stands in a position.
@@ -148,12 +148,12 @@ impl Strategy {
         candidates.find(|&position| self.switch(position) == switch).filter(|&found| self.knows(found))
     }
 
-    /// The position that a face answers for. One that is not told of the switch answers for the machine's turn
+    /// The position that a question stands for. An encoding with no switch input answers for the machine's turn
     /// wherever that can be.
     pub fn asked(&self, question: Question) -> Option<Position> {
-        match self.coding.face {
-            Face::Lamps(_) | Face::Code => self.locate(question.board, question.switch),
-            Face::Byte | Face::Move { .. } => {
+        match self.coding.encoding {
+            Encoding::Lamps(_) | Encoding::Code => self.locate(question.board, question.switch),
+            Encoding::Byte | Encoding::Move { .. } => {
                 let possible =
                     [false, true].into_iter().filter_map(|switch| self.locate(question.board, switch));
                 possible.max_by_key(|position| position.to_move)
@@ -167,9 +167,9 @@ impl Strategy {
             Status::Over(outcome) => return vec![Signal::Over(outcome)],
             Status::Open(_) if position.to_move == Side::Human => return vec![Signal::Wait],
             Status::Open(_) if !self.is_opening(position) => self.best(position),
-            Status::Open(_) => match self.coding.face {
-                Face::Move { opens: true } => self.best(position),
-                Face::Lamps(dial) => match dial.position(wheel) {
+            Status::Open(_) => match self.coding.encoding {
+                Encoding::Move { opens: true } => self.best(position),
+                Encoding::Lamps(dial) => match dial.position(wheel) {
                     Some(position) => self.openings().into_iter().cycle().skip(position).take(1).collect(),
                     None => return vec![Signal::Wait],
                 },
@@ -186,19 +186,20 @@ impl Strategy {
             return self.when_impossible().map(|output| vec![output]);
         };
         let signals = self.signals(position, question.wheel);
-        if matches!(self.coding.face, Face::Move { .. }) && !matches!(signals.first(), Some(Signal::Move(_)))
+        if matches!(self.coding.encoding, Encoding::Move { .. })
+            && !matches!(signals.first(), Some(Signal::Move(_)))
         {
             return None;
         }
-        let flags = if self.coding.face == Face::Byte { self.flags(position) } else { 0 };
+        let flags = if self.coding.encoding == Encoding::Byte { self.flags(position) } else { 0 };
         Some(signals.into_iter().map(|signal| self.coding.show(signal) | flags).collect())
     }
 
     fn when_impossible(&self) -> Option<u128> {
-        match self.coding.face {
-            Face::Move { .. } => None,
-            Face::Byte => Some(ERASED),
-            Face::Lamps(_) | Face::Code => Some(self.coding.show(Signal::Fault)),
+        match self.coding.encoding {
+            Encoding::Move { .. } => None,
+            Encoding::Byte => Some(ERASED),
+            Encoding::Lamps(_) | Encoding::Code => Some(self.coding.show(Signal::Fault)),
         }
     }
 
@@ -212,8 +213,8 @@ impl Strategy {
     /// The inputs that stand for a position, with the wheel at every value if `spin`, else at 1.
     pub fn inputs(&self, positions: impl IntoIterator<Item = Position>, spin: bool) -> Vectors {
         let interface = self.coding.interface();
-        let wheels = match (self.coding.face, interface.inputs.last()) {
-            (Face::Lamps(_), Some(wheel)) if spin => 0..1 << wheel.width,
+        let wheels = match (self.coding.encoding, interface.inputs.last()) {
+            (Encoding::Lamps(_), Some(wheel)) if spin => 0..1 << wheel.width,
             _ => 1..2,
         };
         let questions =
@@ -283,11 +284,11 @@ impl Hints for Strategy {
         let question = self.coding.question(&wrong.input);
         let switch = self.asked(question).map_or(question.switch, |position| self.switch(position));
 
-        let setting = match self.coding.face {
-            Face::Byte | Face::Move { .. } => String::new(),
-            Face::Code | Face::Lamps(_) => format!(", with {}", self.coding.switch.meaning(switch)),
+        let setting = match self.coding.encoding {
+            Encoding::Byte | Encoding::Move { .. } => String::new(),
+            Encoding::Code | Encoding::Lamps(_) => format!(", with {}", self.coding.switch.meaning(switch)),
         };
-        let has_wheel = matches!(self.coding.face, Face::Lamps(_));
+        let has_wheel = matches!(self.coding.encoding, Encoding::Lamps(_));
         let wheel = if has_wheel { format!(" and the wheel at {}", question.wheel) } else { String::new() };
         let mut expected =
             wrong.allowed.iter().map(|answer| self.words(bits::to_u128(&answer.value), switch));
@@ -306,6 +307,6 @@ impl Strategy {
     fn words(&self, output: u128, switch: bool) -> String {
         let meaning =
             self.coding.read(output, switch).map_or("no single answer".into(), |signal| signal.to_string());
-        if self.coding.face == Face::Byte { format!("{meaning} as {output:02X}") } else { meaning }
+        if self.coding.encoding == Encoding::Byte { format!("{meaning} as {output:02X}") } else { meaning }
     }
 }

@@ -15,7 +15,7 @@ use super::explore::Misplay;
 use crate::base::Result;
 use crate::base::text::{counted, grouped};
 use crate::designs::game::spec::Strategy;
-use crate::designs::game::spec::coding::{Face, Signal};
+use crate::designs::game::spec::coding::{Encoding, Signal};
 use crate::logic::{Vectors, bits};
 use crate::solvers::game::Chance;
 use crate::solvers::game::rules::{Move, Outcome, Position, Side, Status};
@@ -161,11 +161,11 @@ impl<'a> Playout<'a> {
     ) -> Result<Vec<Option<Position>>> {
         let legal = self.strategy.game.successors(start);
         let outputs = ask(&self.strategy.inputs([start], true))?;
-        Ok(match self.strategy.coding.face {
-            Face::Lamps(wheel) => {
+        Ok(match self.strategy.coding.encoding {
+            Encoding::Lamps(wheel) => {
                 wheel.values().map(|value| self.shown(start, &legal, outputs.get(value as usize))).collect()
             }
-            Face::Code | Face::Byte if self.signal(start, outputs.get(0)) != Some(Signal::Wheel) => {
+            Encoding::Code | Encoding::Byte if self.signal(start, outputs.get(0)) != Some(Signal::Wheel) => {
                 vec![self.shown(start, &legal, outputs.get(0))]
             }
             _ => self.strategy.openings().into_iter().map(Some).collect(),

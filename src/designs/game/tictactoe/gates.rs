@@ -4,7 +4,7 @@ use super::machine;
 use crate::base::Result;
 use crate::designs::Form;
 use crate::designs::game::spec::Cover;
-use crate::designs::game::spec::coding::Face;
+use crate::designs::game::spec::coding::Encoding;
 use crate::designs::game::{Machine, circuit};
 use crate::host::Host;
 use crate::host::yosys::mapping;
@@ -40,17 +40,17 @@ fn start(cover: Cover) -> Result<Graph> {
 /// whole machine for the rest.
 pub fn derive(host: &dyn Host, cover: Cover, request: Request) -> Result<String> {
     let machine = machine(Form::Logic, cover)?;
-    let search = |face: Face, start: &Graph, request: Request| {
-        let spec = machine.strategy(face).into_spec();
+    let search = |encoding: Encoding, start: &Graph, request: Request| {
+        let spec = machine.strategy(encoding).into_spec();
         let found = minimize(&spec, start, request, host).unwrap_or_else(|| start.clone());
         require_right_to_build(&spec, &found).map(|()| found)
     };
     if request.cost != Cost::Chips {
-        return Ok(stored::write(&search(Face::Move { opens: false }, &start(cover)?, request)?));
+        return Ok(stored::write(&search(Encoding::Move { opens: false }, &start(cover)?, request)?));
     }
     let steps = request.steps / 4;
-    let strategy = search(Face::Move { opens: false }, &start(cover)?, Request { steps, ..request })?;
+    let strategy = search(Encoding::Move { opens: false }, &start(cover)?, Request { steps, ..request })?;
     let around = Machine { known_gates: Some(strategy.to_gates()), ..machine.clone() };
     let (mapped, _) = mapping::to_gates(host, &circuit::coded(&around)?)?;
-    Ok(stored::write(&search(Face::Code, &mapped, Request { steps: 3 * steps, ..request })?))
+    Ok(stored::write(&search(Encoding::Code, &mapped, Request { steps: 3 * steps, ..request })?))
 }

@@ -34,7 +34,7 @@ pub struct Body<'a> {
     is_claimed: Vec<bool>,
     /// The places of the buses and the notes, which are what [`looks`](Self::looks) is kept for.
     watched: Vec<usize>,
-    /// By place.
+    /// What the cells of each watched column have looked like.
     pub looks: Vec<Looks>,
     pub terms: Vec<Term>,
     /// Whether a cell has named the lines to assert, in place of their levels.
