@@ -63,7 +63,7 @@ struct Group {
     /// A number of any size.
     order: Box<RawValue>,
     name: Option<String>,
-    /// `None` unless all can be told.
+    /// The names of the composition factors; `None` unless every factor can be named.
     factors: Option<Vec<String>>,
     solvable: bool,
     level: usize,

@@ -224,7 +224,7 @@ impl Run {
     }
 }
 
-/// Side by side.
+/// Draws the `states` side by side.
 fn draw(states: &[State], space: Option<&StateSpace>) -> String {
     let Some(space) = space else { return format!("  states {}", states.iter().join(" ")) };
     let pictures = states.iter().map(|&state| space.picture(state)).collect_vec();

@@ -292,7 +292,7 @@ impl Contest {
     }
 
     fn describe(&self) -> String {
-        /// How many colours are drawn.
+        /// How many tokens of the colouring are drawn.
         const SHOWN: i64 = 60;
         let Self { game, position, .. } = self;
         let Position { x, y, size } = *position;

@@ -21,7 +21,7 @@ use crate::targets::verilog::RTL;
 use crate::targets::{self, Folder, Level, Needs, Target};
 use crate::tools::{Native, folder};
 use crate::verbs::grade::Grader;
-use crate::verbs::verify::{self, Request, Verification};
+use crate::verbs::verify::{self, Changes, Request, Verification};
 use crate::verbs::{Output, audit, stored};
 use crate::verify::monitor::PIXELS;
 
@@ -149,7 +149,12 @@ pub fn run_verify(host: &Native, design: &DesignEntry, matches: &ArgMatches) -> 
         names.filter_map(|name| matches.get_raw(&name)?.next().map(|value| (name, value.into())));
     let check = Check { host, options, request, target_options: target_options.collect() };
     match &check.options.from {
-        Some(path) => check.stored(design, matches, path),
+        Some(path) => {
+            let folder = stored::open(host, path, design.name)?;
+            // A file that is missing or changed is the likeliest cause of an error, so those are listed beside it.
+            let beside_changes = |error| Report::of(&Changes::of(&folder)).cut_short_by(Some(error));
+            Ok(check.stored(design, matches, &folder).unwrap_or_else(beside_changes))
+        }
         None if check.options.rtl.is_empty() => check.fresh(&*(design.parse)(matches)?),
         None => check.own_verilog(design, matches),
     }
@@ -177,13 +182,12 @@ impl Check<'_> {
         (target.verify)(self, design, None)
     }
 
-    fn stored(&self, design: &DesignEntry, matches: &ArgMatches, path: &Path) -> Result<Report> {
-        let folder = stored::open(self.host, path, design.name)?;
+    fn stored(&self, design: &DesignEntry, matches: &ArgMatches, folder: &Folder) -> Result<Report> {
         let target =
             targets::all::<TargetEntry>().into_iter().find(|target| target.verb == folder.manifest.verb);
-        let target = target.ok_or_else(|| stored::no_circuit(&folder))?;
-        require!(self.suits(&target), "{}", verify::other_options(&folder));
-        let checked = (target.verify)(self, &*(design.reopen)(matches, &folder)?, Some(&folder));
+        let target = target.ok_or_else(|| stored::no_circuit(folder))?;
+        require!(self.suits(&target), "{}", verify::other_options(folder));
+        let checked = (target.verify)(self, &*(design.reopen)(matches, folder)?, Some(folder));
         match (design.parse)(matches)?.files().and_then(|files| files.first()) {
             Some(file) => checked.map_err(|error| {
                 error.hint(format!("if the folder was not made from {}, leave that out", file.display()))

@@ -100,6 +100,11 @@ pub trait Target: Arguments + Default {
         Self::LEVELS
     }
 
+    /// Those that the files will have which these options make.
+    fn levels_to_come(&self, _host: &dyn Host) -> Result<&'static [Level]> {
+        Ok(Self::LEVELS)
+    }
+
     /// Whether every option that was given is true of a record.
     fn agrees(&self, _host: &dyn Host, _record: &Self::Record) -> Result<bool> {
         Ok(true)

@@ -17,7 +17,7 @@ use crate::host::Host;
 use crate::verify::copper::{self, Sites};
 use crate::verify::{Dut, Fault};
 
-/// One in each corner.
+/// A screw hole in each corner.
 const SCREW_HOLES: usize = 4;
 const PCB: Level = Level {
     name: "pcb",

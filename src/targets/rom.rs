@@ -19,7 +19,7 @@ use crate::verify::{Checker, Dut, Form, THOROUGH};
 
 #[derive(Serialize, Deserialize)]
 pub struct Record {
-    /// With the chip that was chosen.
+    /// The routing of the lines, with the chip that was chosen.
     #[serde(flatten)]
     pub placement: Placement,
     /// How the ROMs are joined, unless all share one address.
@@ -29,7 +29,7 @@ pub struct Record {
 
 pub struct Images {
     pub record: Record,
-    /// As the user named it, which the record does not keep.
+    /// The chip as the user named it. The record keeps only its type.
     pub chip: &'static Chip,
     pub images: Vec<Vec<u8>>,
 }

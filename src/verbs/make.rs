@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::base::{Remark, Report, Result, require};
-use crate::formats::manifest::Manifest;
+use crate::formats::manifest::{MANIFEST, Manifest};
 use crate::host::Host;
 use crate::targets::{Folder, Made, Ports, Target, Unit};
 
@@ -50,6 +50,7 @@ pub fn make<T: Target>(host: &dyn Host, target: &T, unit: &Unit) -> Result<(Outp
     let origin = &unit.origin;
     let mut manifest = Manifest::new(&unit.name, T::VERB, origin.options.clone().into(), json!(record));
     manifest.edited = edited;
+    assert!(!files.contains_key(MANIFEST), "the manifest is not a target's to write");
     files.extend(origin.sources.copies.clone());
     let output =
         Output { folder: Folder::fresh(manifest, files), origins: origin.sources.paths.clone(), place };

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use derive_more::Display;
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -22,13 +23,14 @@ pub struct Request {
     pub is_source_given: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Display)]
+#[display("{judgement}{changes}")]
 pub struct Verification {
     /// `None` if the circuit was seen to be wrong before any files were made.
     #[serde(skip_serializing_if = "Option::is_none")]
     level: Option<&'static str>,
-    /// The files that are missing, or not as they were written.
-    changed: Vec<String>,
+    #[serde(flatten)]
+    changes: Changes,
     #[serde(flatten)]
     facts: Report,
     #[serde(flatten)]
@@ -37,7 +39,12 @@ pub struct Verification {
 
 impl Verification {
     pub(super) fn new(unit: &Unit, level: Level, judgement: Judgement) -> Self {
-        Self { level: Some(level.name), changed: Vec::new(), facts: unit.origin.facts.clone(), judgement }
+        Self {
+            level: Some(level.name),
+            changes: Changes::default(),
+            facts: unit.origin.facts.clone(),
+            judgement,
+        }
     }
 
     pub fn report(&self) -> Report {
@@ -47,13 +54,24 @@ impl Verification {
 
 impl From<Verdict> for Verification {
     fn from(verdict: Verdict) -> Self {
-        Self { level: None, changed: Vec::new(), facts: Report::default(), judgement: verdict.into() }
+        Self { level: None, changes: Changes::default(), facts: Report::default(), judgement: verdict.into() }
     }
 }
 
-impl fmt::Display for Verification {
+/// The files of a folder that are missing, or not as they were written.
+#[derive(Default, Serialize)]
+pub struct Changes {
+    changed: Vec<String>,
+}
+
+impl Changes {
+    pub fn of(folder: &Folder) -> Self {
+        Self { changed: folder.changed.clone() }
+    }
+}
+
+impl fmt::Display for Changes {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.judgement.fmt(out)?;
         if !self.changed.is_empty() {
             writeln!(out, "Missing, or changed since the folder was written: {}.", self.changed.join(", "))?;
         }
@@ -100,6 +118,8 @@ pub fn fresh<T: Target>(
     design: &dyn Design,
     request: Request,
 ) -> Result<(Verification, Option<Output>)> {
+    let levels = target.levels_to_come(host)?;
+    let level = request.level_among(levels, levels[levels.len() - 1])?;
     let made =
         design.unit(host, target.needs(host)?).and_then(|unit| Ok((make(host, target, &unit)?.0, unit)));
     let (output, unit) = match made {
@@ -107,8 +127,7 @@ pub fn fresh<T: Target>(
         Err(error) => return Ok((Verdict::of(error)?.into(), None)),
     };
     let record = output.folder.record()?;
-    let levels = T::levels(&record);
-    let level = request.level_among(levels, levels[levels.len() - 1])?;
+
     let judgement = request.judge(host, T::read_back(host, &record, &output.folder, &unit, level))?;
     Ok((Verification::new(&unit, level, judgement), Some(output)))
 }
@@ -153,7 +172,7 @@ pub fn stored<T: Target>(
     {
         judgement.verdict = Verdict::Undecided(doubt);
     }
-    Ok(Verification { changed: folder.changed.clone(), ..Verification::new(&unit, level, judgement) })
+    Ok(Verification { changes: Changes::of(folder), ..Verification::new(&unit, level, judgement) })
 }
 
 /// The complaint about options that are not true of a folder.

@@ -22,7 +22,7 @@ use crate::verify::{Dut, QUICK, require_right};
 use summary::Summary;
 use upload::{Memory, upload};
 
-/// In steps per second.
+/// The default of `--rate`, in steps per second.
 const USUAL_RATE: u32 = 4;
 const PIN_PAGE: &str = "pins.html";
 const DEFAULT_BOARD: &str = "icebreaker";
@@ -165,6 +165,10 @@ impl Target for Fpga {
     /// Only iCE40 bitstreams can be decompiled.
     fn levels(record: &Record) -> &'static [Level] {
         if record.connection.board.family == Family::Ice40 { Self::LEVELS } else { &Self::LEVELS[1..] }
+    }
+
+    fn levels_to_come(&self, host: &dyn Host) -> Result<&'static [Level]> {
+        Ok(Self::levels(&self.record(host)?))
     }
 
     fn read_back(

@@ -93,7 +93,7 @@ impl Summary {
 
 impl Speed {
     fn new(Throughput { cells, updates, widest }: Throughput, fit: Fit, connection: &Connection) -> Self {
-        /// Placement needs slack.
+        /// The share of an FPGA's cells that can be filled, since placement needs slack.
         const USABLE_PERCENT: usize = 95;
         // About half of the shell's flip-flops share no LUT, and take room of their own.
         let shell = fit.luts.saturating_sub(cells) + fit.flip_flops.saturating_sub(cells) / 2;

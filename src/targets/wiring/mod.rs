@@ -85,7 +85,7 @@ pub struct Record {
 }
 
 impl Record {
-    /// That of a folder which holds a wire list.
+    /// The record of a folder that holds a wire list.
     fn of(folder: &Folder) -> Result<Self> {
         let place = folder.path.display();
         folder

@@ -31,7 +31,7 @@ pub struct Plan {
 
 /// What is carried over from the folder that a board was read from.
 pub struct Origin {
-    /// As the user saved it.
+    /// The wire list, byte for byte as the user saved it.
     wire_list: Vec<u8>,
     /// The wire list and the images that the user has edited, there or earlier.
     edited: Vec<String>,
