@@ -132,7 +132,7 @@ pub const TYPES: &[ChipType] = &[
     row(
         "163",
         "4-bit counter",
-        39,
+        49,
         Function::Counter,
         "/MR CP D0 D1 D2 D3 CEP GND /PE CET >Q3 >Q2 >Q1 >Q0 >TC VCC",
     ),

@@ -204,6 +204,7 @@ impl Graph {
 
     /// Sets the `next` of the registers from number `first` on.
     pub fn set_next(&mut self, first: usize, values: &[Literal]) {
+        debug_assert!(first + values.len() <= self.registers.len(), "each value needs a register");
         for (register, &next) in self.registers[first..].iter_mut().zip(values) {
             register.next = next;
         }
@@ -266,6 +267,7 @@ impl Graph {
 
     /// The same for any `sinks` of `other`, and only the gates that those need.
     pub fn embed_cone(&mut self, other: &Self, sources: &[Literal], sinks: &[Literal]) -> Vec<Literal> {
+        debug_assert_eq!(sources.len(), other.inputs.len() + other.registers.len(), "one for each source");
         let mut names = vec![Literal::FALSE; other.nodes.len()];
         for (own, &given) in other.sources().iter().zip(sources) {
             names[own.node()] = given;

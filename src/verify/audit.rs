@@ -23,7 +23,7 @@ const BYTES_SHOWN: usize = 5;
 /// A dump, taken as one of the chips that hold a specification's outputs.
 pub struct Audit<'a> {
     pub spec: &'a Spec,
-    /// From [`allowed`].
+    /// What may stand at each address, from [`allowed`].
     pub allowed: &'a Answers,
     /// Which byte of the outputs it holds, from the lowest.
     pub index: usize,
@@ -104,7 +104,7 @@ impl fmt::Display for Findings {
 /// The dump as the subject of an interaction. It notes every wrong answer, where a checker stops at the first.
 struct Rom<'a> {
     audit: &'a Audit<'a>,
-    /// By the design's own addresses and data bits.
+    /// The dump, reordered to the design's own addresses and data bits.
     content: Vec<u8>,
     /// The addresses that were reached and are wrong, each with what it should hold.
     missed: BTreeMap<usize, Vec<Answer>>,

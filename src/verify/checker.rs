@@ -212,10 +212,13 @@ impl<'a> Checker<'a> {
     fn ask(&mut self, inputs: &Vectors) -> Result<Response> {
         self.vectors += inputs.len() as u64;
         self.trail.clone_from(inputs);
-        self.device.run(inputs)
+        let response = self.device.run(inputs)?;
+        // Otherwise the inputs with no answer would pass unseen.
+        assert_eq!(response.outputs.len(), inputs.len(), "a device answers every vector");
+        Ok(response)
     }
 
-    /// Asks, and looks at each answer.
+    /// Applies the `inputs`, and fails at the first answer that the specification does not allow.
     pub fn check(&mut self, inputs: &Vectors) -> Result<()> {
         let spec = self.spec;
         if let Some(relation) = spec.at_every_input() {

@@ -1,5 +1,6 @@
 //! From what a target has read back to a verdict. A verdict starts as undecided, and only evidence moves it.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
 use super::bench::Bench;
@@ -10,12 +11,16 @@ use crate::base::{Error, Report, Result, invalid};
 use crate::hdl::{Clock, Depth, Module};
 use crate::host::{Host, Model};
 use crate::logic::{Device, Edges, Graph, Interface, Vectors};
+use crate::prover::after_steps;
 use crate::spec::Spec;
 
 /// A clocked board is proved, and simulated for only about so many gate evaluations.
 const CLOCKED_WORK: usize = 1 << 27;
 /// A longer counter-example is not put to Verilator as well.
 const LONGEST_CONFIRMED: usize = 1 << 20;
+
+/// Once simulation has found a fault, the prover gets so many more steps to find a shorter run.
+const GRACE_STEPS: u64 = 1 << 15;
 
 /// The device under test.
 pub struct Dut {
@@ -53,7 +58,7 @@ impl Dut {
     }
 }
 
-/// A wrong answer gives a verdict; only trouble gives a failure.
+/// Simulates and proves a device. A wrong answer is a verdict of FAILED; `Err` is only for bad input or a failed tool.
 pub fn judge(host: &dyn Host, dut: Dut, with_waveform: bool) -> Result<Judgement> {
     let Dut { form, task, mut findings, lesser_fault, edited, core } = dut;
     let _working = host.start("checking", None);
@@ -126,7 +131,8 @@ fn without_fault(
     }
     let Some((graph, spec)) = core else { return Ok(Verdict::Tested(unproved)) };
     let netlist = Netlist::of_graph(graph).sampled(Edges::InEveryVector);
-    Ok(match without_fault(host, proof::prove(host, &spec, &netlist)?, &Task::Meet(spec), &[], None)? {
+    let proof = proof::prove(host, &spec, &netlist, &|| false)?;
+    Ok(match without_fault(host, proof, &Task::Meet(spec), &[], None)? {
         Verdict::Proved | Verdict::Tested(_) => Verdict::Tested(unproved),
         other => other,
     })
@@ -172,7 +178,7 @@ fn examine_board(host: &dyn Host, bench: &Bench, asked: &Spec, with_waveform: bo
     let simulated = simulate(&mut device, &Task::Meet(spec.clone()), budget);
     let proof = match simulated.coverage {
         Ok(Coverage::Exhaustive) | Err(_) if !is_clocked => by_exhaustion(&simulated),
-        _ => explain_reset(proof::by_miter(host, &spec, &netlist)?, asked, &bench.netlist),
+        _ => explain_reset(proof::by_miter(host, &spec, &netlist, &|| false)?, asked, &bench.netlist),
     };
     let trail = if let Proof::Refuted(refutation) = &proof { &refutation.inputs } else { &simulated.trail };
     let waveform = (with_waveform && !trail.is_empty())
@@ -244,10 +250,13 @@ fn simulate_and_prove(
     if spec.interface != asked.interface {
         model.allow_pulses(&module.interface);
     }
+    let (has_failed, grace_is_over) = (AtomicBool::new(false), after_steps(GRACE_STEPS));
+    let is_cancelled = || has_failed.load(Ordering::Relaxed) && grace_is_over();
     let (mut simulation, simulated, proof) = thread::scope(|scope| -> Result<_> {
-        let prover = scope.spawn(|| proof::prove(host, &spec, &netlist));
+        let prover = scope.spawn(|| proof::prove(host, &spec, &netlist, &is_cancelled));
         let mut simulation = host.simulate(model)?;
         let simulated = simulate(&mut *simulation, &Task::Meet(spec.clone()), THOROUGH);
+        has_failed.store(simulated.coverage.is_err(), Ordering::Relaxed);
         let proof = prover.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         Ok((simulation, simulated, proof?))
     })?;

@@ -10,6 +10,11 @@ use crate::spec::{Behaviour, Reference, Spec};
 ///
 /// What shows after an edge is what shows before the next if the inputs stay, so one comparison serves for both.
 pub fn plain(spec: &Spec, netlist: &Graph) -> Option<Graph> {
+    assert_eq!(
+        netlist.inputs().len(),
+        spec.interface.input_bits(),
+        "the netlist has the specification's inputs"
+    );
     let mut miter = Graph::default();
     let inputs = miter.add_inputs(spec.interface.input_bits());
     let mut outputs = miter.instantiate(netlist, &inputs);
@@ -33,6 +38,7 @@ pub fn plain(spec: &Spec, netlist: &Graph) -> Option<Graph> {
 /// The same miter for every way of coming up. It has one more input for each of the `unset` registers, after the others,
 /// whose value in the first cycle is what that register holds then. The netlist's registers are the miter's first.
 pub fn from_any_start(miter: &Graph, unset: &[usize]) -> Graph {
+    assert_eq!(miter.outputs.len(), 1, "a miter's only output is its alarm");
     let mut graph = Graph::default();
     let inputs = graph.add_inputs(miter.inputs().len());
     let starts = graph.add_inputs(unset.len());

@@ -75,7 +75,7 @@ pub struct Monitor<'a> {
     presses: [usize; 3],
     pub frames: usize,
     pub cycles: u64,
-    /// The frame that is worth seeing: the one that was chosen, or the last if something is wrong.
+    /// The latest frame, which `--frame` shows if something is wrong.
     pub last: Option<Frame>,
     pub chosen: Option<Frame>,
     pub findings: Report,

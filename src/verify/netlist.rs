@@ -17,7 +17,7 @@ pub struct Netlist {
     pub mishaps: &'static [&'static str],
 }
 
-/// A netlist at work.
+/// A netlist that is being simulated.
 pub struct Running<'a> {
     netlist: &'a Netlist,
     interface: &'a Interface,

@@ -35,7 +35,7 @@ pub struct Refutation {
     pub inputs: Vectors,
     pub fault: Error,
     pub trace: Option<Trace>,
-    /// Whether it is wrong only if it comes up in some ways.
+    /// Whether the fault depends on the values with which registers power up.
     pub needs_bad_start: bool,
 }
 
@@ -45,11 +45,12 @@ struct Run {
     start: Vec<bool>,
 }
 
-/// By whichever way suits. The netlist has no asynchronous controls, and has the specification's ports.
-pub fn prove(host: &dyn Host, spec: &Spec, netlist: &Netlist) -> Result<Proof> {
+/// Proves by a sweep if the inputs are few, and else by a miter. The netlist has no asynchronous controls, and has the specification's ports.
+/// It gives up at the time limit, or once it `is_cancelled`.
+pub fn prove(host: &dyn Host, spec: &Spec, netlist: &Netlist, is_cancelled: Stop) -> Result<Proof> {
     let sweeps = Checker::sweeps(spec, THOROUGH);
     if !sweeps {
-        match by_miter(host, spec, netlist)? {
+        match by_miter(host, spec, netlist, is_cancelled)? {
             Proof::Impossible => {}
             proof => return Ok(proof),
         }
@@ -69,9 +70,10 @@ pub fn prove(host: &dyn Host, spec: &Spec, netlist: &Netlist) -> Result<Proof> {
     }
 }
 
-pub fn by_miter(host: &dyn Host, spec: &Spec, netlist: &Netlist) -> Result<Proof> {
+pub fn by_miter(host: &dyn Host, spec: &Spec, netlist: &Netlist, is_cancelled: Stop) -> Result<Proof> {
     let Some(plain) = miter::plain(spec, &netlist.graph) else { return Ok(Proof::Impossible) };
-    let Deadline { limit, has_passed: stop } = host.deadline(USUAL_LIMIT);
+    let Deadline { limit, has_passed } = host.deadline(USUAL_LIMIT);
+    let stop = || has_passed() || is_cancelled();
     let unset = netlist.unset();
     let width = spec.interface.input_bits();
     let any_start = miter::from_any_start(&plain, &unset);
@@ -177,7 +179,7 @@ fn culprit(
     inputs: &Vectors,
     start: &[bool],
 ) -> Result<Option<(Site, String)>> {
-    /// Each try is a run.
+    /// Each try simulates the whole run.
     const MOST_TRIES: usize = 256;
     let unset = netlist.unset();
     let signals = (0..unset.len()).into_group_map_by(|&place| &netlist.storage[unset[place]].site);

@@ -12,7 +12,7 @@ use crate::logic::{Device, Vectors, bits};
 use crate::solvers::barrington::{Function, Program};
 use crate::solvers::semigroup::{Automaton, State};
 
-/// Rows times steps.
+/// The most work of a replay: the function's rows times the program's steps.
 const MOST_STEPS: usize = 1 << 29;
 const MOST_CYCLES: usize = 1 << 25;
 
@@ -31,7 +31,7 @@ fn judge(function: &Function, row: usize, accepts: bool) -> Result<()> {
     Ok(())
 }
 
-/// By the automaton's own rules, which `play` applies to its positions. `position` gives that of a state.
+/// Replays a program by the automaton's own rules, which `play` applies to its positions. `position` gives that of a state.
 pub fn by_rules<P: Copy + Eq + Hash>(
     program: &Program,
     function: &Function,
@@ -61,7 +61,7 @@ pub fn by_rules<P: Copy + Eq + Hash>(
     positions.iter().enumerate().try_for_each(|(row, end)| judge(function, row, accept.contains(end)))
 }
 
-/// On the `automaton`'s circuit, whose inputs are the reset, `valid_i` and the event. Gives the number of clock cycles.
+/// Replays a program on the `automaton`'s circuit, whose inputs are the reset, `valid_i` and the event. Gives the number of clock cycles.
 pub fn on_circuit(
     program: &Program,
     function: &Function,

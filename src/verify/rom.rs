@@ -15,7 +15,7 @@ use crate::logic::{Device, Graph, Response, Table, Vectors, bits};
 /// Chips side by side, answering for a clockless circuit: its inputs are the address, the first lowest.
 pub struct Roms {
     output_bits: usize,
-    /// By the design's own addresses and data bits.
+    /// Each chip's image, reordered to the design's own addresses and data bits.
     contents: Vec<Vec<u8>>,
 }
 
@@ -50,7 +50,7 @@ impl Device for Roms {
 /// each table follows in turn.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Lines {
-    /// From the lowest. Those that the chip has no pins for choose its bank.
+    /// The line on each address input, from the lowest. Lines beyond the chip's pins choose its bank.
     pub address: Vec<usize>,
     pub data_bits: usize,
 }

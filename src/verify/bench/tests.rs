@@ -108,7 +108,12 @@ fn every_row_has_the_function_and_the_delay_of_its_model() {
             .unwrap();
         let delays =
             model.split("#(").skip(1).map(|rest| rest.split(')').next().unwrap().parse::<u32>().unwrap());
-        assert_eq!(delays.max(), Some(row.delay_ns), "74{}", row.number);
+        // Makers' figures differ by a nanosecond, and the settling time must hold for the slowest.
+        assert!(
+            [0, 1].contains(&(i64::from(row.delay_ns) - i64::from(delays.max().unwrap()))),
+            "74{}",
+            row.number
+        );
     }
 }
 

@@ -25,7 +25,7 @@ use rules::Rule;
 /// the origin.
 pub type Sites = IndexMap<String, Vec<Point>>;
 
-/// That of an M3 screw, in micrometres.
+/// The diameter of an M3 screw, in micrometres.
 const SCREW_DIAMETER: i32 = 3000;
 
 /// A part's leg in a plated hole.
