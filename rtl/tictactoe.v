@@ -2,8 +2,9 @@
 
 `default_nettype none
 
-// An unbeatable tic-tac-toe player with no clock and no memory: the board is the only state.
-// X is the human and O the machine. Bit k of a mask is square k+1, in reading order.
+// A perfect player of Tic-tac-toe, with no clock and no memory: the board is the only state.
+// X is the human and O the machine. Bit k of a mask is square k+1.
+// The number of pieces and machine_first_i tell whose turn it is. wheel_i, from 1, picks the machine's opening.
 module tictactoe (
     input  wire [8:0] x_i,
     input  wire [8:0] o_i,

@@ -4,7 +4,6 @@ mod edition;
 mod error;
 mod progress;
 mod report;
-
 pub mod text;
 
 pub use edition::Edition;

@@ -2,18 +2,17 @@
 
 mod analysis;
 mod automaton;
+mod catalog;
 mod cellular;
 mod compute;
 mod dialogue;
 mod examples;
 mod game;
 mod larsson;
-mod map;
-mod meter;
-
-mod catalog;
 mod library;
 mod make;
+mod map;
+mod meter;
 mod play;
 mod start;
 mod system;

@@ -7,7 +7,6 @@ pub mod game;
 pub mod larsson;
 pub mod table;
 pub mod tetris;
-
 pub mod verilog;
 
 use std::path::{Path, PathBuf};

@@ -6,7 +6,6 @@ pub mod checks;
 pub mod decoders;
 pub mod drawing;
 pub mod gates;
-
 mod netlist;
 mod packing;
 pub mod panels;

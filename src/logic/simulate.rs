@@ -27,6 +27,7 @@ impl From<Vectors> for Response {
 /// The value of one signal in some number of vectors side by side.
 trait Lanes: Copy + BitAnd<Output = Self> + BitXor<Output = Self> {
     fn splat(value: bool) -> Self;
+    fn of_lut(lut: &Lut, values: &[Self]) -> Self;
     /// Sets `data` to what the table holds at the address, whose lines have the given values.
     fn look_up(lookup: &Lookup, lines: &[Self], data: &mut [Self]);
 }
@@ -34,6 +35,12 @@ trait Lanes: Copy + BitAnd<Output = Self> + BitXor<Output = Self> {
 impl Lanes for bool {
     fn splat(value: bool) -> Self {
         value
+    }
+
+    #[inline(always)]
+    fn of_lut(lut: &Lut, values: &[Self]) -> Self {
+        let row = lut.inputs().iter().rev().fold(0, |row, &input| row << 1 | u16::from(read(values, input)));
+        lut.truth >> row & 1 == 1
     }
 
     fn look_up(lookup: &Lookup, lines: &[Self], data: &mut [Self]) {
@@ -79,6 +86,18 @@ impl Lanes for Block {
     }
 
     #[inline(always)]
+    fn of_lut(lut: &Lut, values: &[Self]) -> Self {
+        let mut rows: [Self; 16] = std::array::from_fn(|row| Self::splat(lut.truth >> row & 1 == 1));
+        for (index, &input) in lut.inputs().iter().enumerate().rev() {
+            let selector = read(values, input);
+            for row in 0..1 << index {
+                rows[row] = rows[row] ^ (selector & (rows[row] ^ rows[row + (1 << index)]));
+            }
+        }
+        rows[0]
+    }
+
+    #[inline(always)]
     fn look_up(lookup: &Lookup, lines: &[Self], data: &mut [Self]) {
         for word in 0..WORDS {
             let addresses =
@@ -98,18 +117,6 @@ fn read<L: Lanes>(values: &[L], literal: Literal) -> L {
     values[literal.node()] ^ L::splat(literal.is_inverted())
 }
 
-#[inline(always)]
-fn read_lut<L: Lanes>(values: &[L], lut: &Lut) -> L {
-    let mut rows: [L; 16] = std::array::from_fn(|row| L::splat(lut.truth >> row & 1 == 1));
-    for (index, &input) in lut.inputs().iter().enumerate().rev() {
-        let selector = read(values, input);
-        for row in 0..1 << index {
-            rows[row] = rows[row] ^ (selector & (rows[row] ^ rows[row + (1 << index)]));
-        }
-    }
-    rows[0]
-}
-
 /// Evaluates the nodes in `order`, given the values of the sources.
 #[multiversion::multiversion(targets("x86_64+avx2"))]
 fn settle<L: Lanes>(graph: &Graph, order: &[u32], values: &mut [L]) {
@@ -118,7 +125,7 @@ fn settle<L: Lanes>(graph: &Graph, order: &[u32], values: &mut [L]) {
         match &graph.nodes()[node] {
             Node::And([a, b]) => values[node] = read(values, *a) & read(values, *b),
             Node::Xor([a, b]) => values[node] = read(values, *a) ^ read(values, *b),
-            Node::Lut(lut) => values[node] = read_lut(values, lut),
+            Node::Lut(lut) => values[node] = L::of_lut(lut, values),
             Node::Data { lookup, bit: 0 } => {
                 let lookup = &graph.lookups()[*lookup as usize];
                 let lines: Vec<L> = lookup.address.iter().map(|&line| read(values, line)).collect();

@@ -81,14 +81,8 @@ impl Target for Pcb {
         let schematic = plan.schematic();
         let (mut files, wiring) = plan.files(unit, &schematic, Some(&artwork))?;
         files.extend(
-            Project {
-                name: &unit.name,
-                title: title,
-                netlist: &netlist,
-                schematic: &schematic,
-                artwork: &artwork,
-            }
-            .files(),
+            Project { name: &unit.name, title, netlist: &netlist, schematic: &schematic, artwork: &artwork }
+                .files(),
         );
         files.insert("board.svg".into(), svg::board(title, &netlist, &artwork)?.into());
         files.insert(zip_name(&unit.name), zip);

@@ -3,34 +3,27 @@
 pub mod audit;
 pub mod bench;
 pub mod bitstream;
-
 mod checker;
 pub mod copper;
-
 mod damage;
 mod fault;
 mod judge;
 mod miter;
 pub mod monitor;
 mod netlist;
-
 mod proof;
 pub mod replay;
 pub mod rom;
-
 mod simulate;
 pub mod terminal;
 mod trace;
-
 mod verdict;
 
 pub use checker::{
     Checker, Coverage, QUICK, THOROUGH, require_right, require_right_to_build, runs_for, trials,
 };
-
 pub use fault::Fault;
 pub use judge::{Dut, Form, judge};
 pub use netlist::Netlist;
 pub use simulate::Task;
-
 pub use verdict::{Judgement, Unproved, Verdict};

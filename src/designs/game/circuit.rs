@@ -178,7 +178,7 @@ pub fn whole(machine: &Machine) -> Result<Circuit> {
         Switch::Turn => "machine_turn_i tells whose turn it is.",
     };
     let about = format!(
-        "A perfect player with no clock and no memory, of: {}.\n\
+        "A perfect player of {}, with no clock and no memory: the board is the only state.\n\
          X is the human and O the machine. Bit k of a mask is square k+1.\n\
          {turns} wheel_i, from 1, picks the machine's opening.",
         game.title

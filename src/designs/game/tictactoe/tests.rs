@@ -115,7 +115,7 @@ fn every_circuit_meets_its_specification() {
     for (form, cover, ports) in
         itertools::iproduct!([Form::Rom, Form::Logic], [Cover::All, Cover::Reachable], PORTS)
     {
-        let unit = machine(form, cover).unwrap().unit(Needs { fabric: Fabric::Text, ports: ports }).unwrap();
+        let unit = machine(form, cover).unwrap().unit(Needs { fabric: Fabric::Text, ports }).unwrap();
         let graph = Graph::of(&unit.circuit);
         let mut device = |inputs: &Vectors| Ok(graph.evaluate(inputs).into());
         let mut checker = Checker::new(&unit.spec, &mut device, THOROUGH);
@@ -134,7 +134,7 @@ fn one_wrong_bit_on_one_pattern_is_caught() {
     let patterns =
         [asked("X...O...X").board, asked("XXXOO....").board, Board::default(), Board { x: 511, o: 3 }];
     for (ports, pattern) in itertools::iproduct!(PORTS, patterns) {
-        let unit = machine.unit(Needs { fabric: Fabric::Text, ports: ports }).unwrap();
+        let unit = machine.unit(Needs { fabric: Fabric::Text, ports }).unwrap();
         let graph = Graph::of(&unit.circuit);
         let mut faulty = |inputs: &Vectors| {
             let mut outputs = graph.evaluate(inputs);
