@@ -41,10 +41,24 @@ fn the_readme_holds() {
     follow("README.md");
 }
 
-#[test]
-fn the_manual_holds() {
-    let pages = std::fs::read_dir(Path::new(ROOT).join("docs"))
-        .unwrap()
-        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    pages.filter(|name| name.ends_with(".md")).for_each(|name| follow(&format!("docs/{name}")));
+/// A test for each page of the manual, and one that no page is left out.
+macro_rules! pages {
+    ($($page:ident)*) => {
+        $(#[test]
+        fn $page() {
+            follow(&format!("docs/{}.md", stringify!($page).replace('_', "-")));
+        })*
+
+        #[test]
+        fn every_page_is_followed() {
+            let files = std::fs::read_dir(Path::new(ROOT).join("docs")).unwrap().flatten();
+            let pages = files.filter(|file| file.path().extension() == Some("md".as_ref()));
+            assert_eq!(pages.count(), [$(stringify!($page)),*].len());
+        }
+    };
+}
+
+pages! {
+    architecture board_games cascades cellular fpga games glossary library minimize pcb performance roms tables
+    tictactoe verifying verilog wiring
 }

@@ -95,8 +95,8 @@ fn what_does_not_fit_gets_the_numbers_and_the_way_out() {
 #[test]
 fn a_circuit_too_slow_for_the_board_takes_its_clock_from_a_header() {
     let lab = Lab::new();
-    lab.write("fast.toml", "extends = 'icestick'\nclock_hz = 400000000");
-    let report = lab.json(0, "ca fpga --board fast.toml --io pins --depth 4 -o .");
+    lab.write("fast.toml", "extends = 'icestick'\nclock_hz = 200000000");
+    let report = lab.json(0, "ca fpga --board fast.toml --io pins --rate 100000 --depth 4 -o .");
     assert_eq!(report["pins"][0]["header"], "J2 pin 4");
     lab.ends(0, "ca verify --from .");
     lab.says(2, "ca fpga --board fast.toml --width 8", "with --io pins");

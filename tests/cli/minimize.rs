@@ -142,7 +142,7 @@ fn other_designs_are_minimised_or_told_why_not() {
         lab.ends(0, &format!("{design} minimize {options} --effort 2 -o {design}"));
         lab.says(0, &format!("{design} verify --from {design}"), "PASSED");
     }
-    lab.says(2, "tetris minimize", "give --effort to build");
+    lab.says(2, "tetris minimize", "which take --effort too");
     lab.ends(0, "tetris build --effort 2 -o clocked");
     lab.says(0, "tetris verify --from clocked", "proved");
 }

@@ -59,7 +59,7 @@ fn state_machines_pass_on_every_target() {
             "--level wiring",
             "--style gates",
             "--board icestick",
-            "--level bitstream --board icestick --io pins",
+            "--level bitstream --board icestick --io pins --rate 10000",
         ] {
             lab.ends(0, &format!("verilog verify {file} {options}"));
         }

@@ -93,10 +93,12 @@ fn ngspice_finds_the_thresholds_right_at_every_corner_of_the_tolerances() {
     // Millitesla in turn, so that each state is left as well as entered. A sensor saturates at 85.
     let fields: [(f64, [bool; 2]); 8] =
         [40.0, 3.0, -40.0, -3.0, 85.0, -85.0, 40.0, -3.0].map(|field| (field, [field > 9.0, field < -9.0]));
-    let wrong_corners = |weakest: f64| {
+    // ngspice's time grows with the square of a deck's size, so each deck has only a few of the corners.
+    const CORNERS_IN_A_DECK: usize = 32;
+    let wrong_in_deck = |weakest: f64, first: usize| {
         let mut deck = String::from("Corners\nVCC VCC 0 5\n");
         let mut checks = String::new();
-        for corner in 0..1 << (resistors.len() + 1) {
+        for corner in first..first + CORNERS_IN_A_DECK {
             let side = |bit: usize| if corner >> bit & 1 == 1 { 1.0 } else { -1.0 };
             let node = |net: String| if net == "0" || net == "VCC" { net } else { format!("{net}_{corner}") };
             for (bit, (reference, ohms)) in resistors.iter().enumerate() {
@@ -131,19 +133,20 @@ fn ngspice_finds_the_thresholds_right_at_every_corner_of_the_tolerances() {
                 }
             }
         }
-        lab.write("corners.cir", format!("{deck}.tran 50u 8m\n{checks}.end\n"));
+        lab.write("corners.cir", format!("{deck}.options num_threads=1\n.tran 50u 8m\n{checks}.end\n"));
         let printed = lab.tool("ngspice -b corners.cir");
         let results: Vec<(&str, f64)> = printed
             .lines()
             .filter_map(|line| Some((line, line.split_once('=')?.1.trim().parse().ok()?)))
             .filter(|(line, _)| line.starts_with("high") || line.starts_with("low"))
             .collect();
-        assert_eq!(results.len(), 1024 * 16);
+        assert_eq!(results.len(), CORNERS_IN_A_DECK * 16);
         results
             .iter()
             .filter(|(line, volts)| if line.starts_with("high") { *volts < 2.0 } else { *volts > 0.8 })
             .count()
     };
-    assert_eq!(wrong_corners(40.0), 0);
-    assert_ne!(wrong_corners(20.0), 0);
+    let decks = || (0..1 << (resistors.len() + 1)).step_by(CORNERS_IN_A_DECK);
+    assert!(decks().all(|first| wrong_in_deck(40.0, first) == 0));
+    assert!(decks().any(|first| wrong_in_deck(20.0, first) > 0));
 }

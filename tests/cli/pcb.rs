@@ -253,3 +253,18 @@ fn a_board_with_too_many_chips_is_refused() {
     lab.says(2, "ca pcb --width 150 --style gates -o board", "chips on a printed board");
     assert!(!lab.path("board").exists());
 }
+
+#[test]
+fn a_drawing_that_was_changed_after_the_plot_is_caught() {
+    let (lab, layers) = table_board();
+    rezip(&lab, ZIP, &layers);
+    let right = lab.text("table.kicad_pcb");
+    let track = right.lines().find(|line| line.contains("(segment")).unwrap();
+    for (old, new, words) in [
+        (track, "", "only one of them has the track"),
+        ("(gr_line (start 25.4 25.4)", "(gr_line (start 20 25.4)", "outlines differ in size"),
+    ] {
+        lab.write("table.kicad_pcb", right.replacen(old, new, 1));
+        lab.says(1, VERIFY, words);
+    }
+}

@@ -1,5 +1,5 @@
-//! What the release (commit 4c24689) offered must keep working. The files in `tests/release/` were recorded
-//! from its own binary. They are never regenerated: a later release only adds to them.
+//! What a release's manual shows, and what users stored with it, must keep working. The files in `tests/release/`
+//! were recorded from the releases' own binaries, and are never regenerated.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -69,7 +69,7 @@ fn note_types(value: &Value, path: &str, types: &mut BTreeSet<String>) {
 }
 
 #[test]
-fn every_json_key_keeps_its_type() {
+fn every_json_key_of_the_manual_keeps_its_type() {
     let lab = Lab::new();
     for (head, details) in sections(include_str!("../release/json.txt")) {
         let (code, line) = head.split_once(' ').unwrap();
@@ -78,7 +78,8 @@ fn every_json_key_keeps_its_type() {
         let run = command.assert().code(code.parse::<i32>().unwrap());
         let mut types = BTreeSet::new();
         note_types(&serde_json::from_slice(&run.get_output().stdout).unwrap(), "", &mut types);
-        let lost = details[0].split(' ').filter(|key| !types.contains(*key)).collect_vec();
+        let lost =
+            details.iter().flat_map(|keys| keys.split(' ')).filter(|key| !types.contains(*key)).collect_vec();
         assert!(lost.is_empty(), "{line} has lost {lost:?}");
     }
 }

@@ -15,13 +15,15 @@ fn lint(lab: &Lab, design: &str) {
     assert_eq!(lab.tool(&format!("verilator --lint-only -Wall -Wno-DECLFILENAME {design}.v")), "");
 }
 
-/// Each edit of the Verilog must fail with the words beside it.
+/// Each edit of the Verilog must fail with the words beside it, and not for want of time.
 fn assert_caught(lab: &Lab, design: &str, edits: &[[&str; 3]]) {
     let file = format!("{design}.v");
     let right = lab.text(&file);
     for [old, new, words] in edits {
         lab.edit(&file, old, new);
-        lab.says(1, &format!("{design} verify --from . --level rtl --timeout 15"), words);
+        let said = lab.ends(1, &format!("{design} verify --from . --level rtl"));
+        assert!(said.contains(words) && !said.contains("time limit"), "{new}: {said}");
+
         lab.write(&file, &right);
     }
 }
@@ -102,8 +104,7 @@ fn a_shell_that_lets_a_piece_jump_or_take_straight_ahead_is_caught() {
 fn a_wrong_rate_is_caught_at_the_usual_one() {
     let lab = Lab::new();
     lab.ends(0, "ca fpga --io pins -o .");
-    lab.edit("ca.v", ".PERIOD(3000000)", ".PERIOD(3000001)");
-    lab.says(1, "ca verify --from . --level rtl --timeout 5", "FAILED");
+    assert_caught(&lab, "ca", &[[".PERIOD(3000000)", ".PERIOD(3000001)", "expected:"]]);
 }
 
 #[test]

@@ -63,8 +63,10 @@ fn an_open_reset_is_inactive_on_a_board_and_on_an_fpga() {
 fn asynchronous_controls_reach_a_bitstream() {
     let lab = faults_lab();
     for file in ["async-reset.v", "set-and-clear.v"] {
-        let report =
-            lab.json(0, &format!("verilog verify {file} --level bitstream --io pins --board icestick"));
+        let report = lab.json(
+            0,
+            &format!("verilog verify {file} --level bitstream --io pins --rate 10000 --board icestick"),
+        );
         assert_eq!(report["proved"], true);
     }
 }

@@ -49,7 +49,7 @@ fn a_bitstream_from_edited_verilog_does_not_pass() {
     let lab = faults_lab();
 
     for (arguments, old, new) in [
-        ("blink.v --io pins", "assign led = ", "assign led = 1'b0 & "),
+        ("blink.v --io pins --rate 10000", "assign led = ", "assign led = 1'b0 & "),
         ("compare.v", "assign eq = ", "assign eq = a == 200 && b == 77 ? 1'b1 : "),
     ] {
         lab.tool("rm -rf out");

@@ -57,6 +57,9 @@ fn an_edited_copy_of_the_source_is_not_carried_over() {
     for verb in ["wiring", "pcb"] {
         lab.says(2, &format!("table {verb} --from out -o out"), "table.source has been edited");
     }
+    lab.ends(0, "table wiring xor.csv -o other");
+    lab.edit("other/manifest.json", "\"form\": \"rom\"", "\"form\": \"logic\"");
+    lab.says(2, "table pcb --from other -o other", "manifest.json has been edited");
 }
 
 #[test]

@@ -62,7 +62,7 @@ fn a_bitstream_with_its_buffers_off_or_for_another_die_fails() {
     let lab = Lab::new();
     let mut other_die = None;
     for (board, off) in [("icestick", "1"), ("icebreaker", "0")] {
-        lab.ends(0, &format!("ca fpga --width 4 --io pins --board {board} -o ."));
+        lab.ends(0, &format!("ca fpga --width 4 --io pins --rate 10000 --board {board} -o ."));
         assert_eq!(lab.json(0, "ca verify --from .")["proved"], true);
         let right = lab.bytes("ca.bin");
         set_bits(&lab, &right, ".io_tile", &INPUT_ENABLES, off);
