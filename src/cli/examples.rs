@@ -138,7 +138,8 @@ fn decorate(command: Command, path: &[&str]) -> Command {
         own.collect()
     };
     let shown = shown.iter().map(|line| format!("  ludogate {line}")).join("\n");
-    command.after_help(format!("Examples:\n{shown}")).mut_subcommands(|below| {
+    let command = if shown.is_empty() { command } else { command.after_help(format!("Examples:\n{shown}")) };
+    command.mut_subcommands(|below| {
         let name = below.get_name().to_owned();
         decorate(below, &[path, &[&name]].concat())
     })

@@ -177,7 +177,8 @@ impl Check<'_> {
             let owners = targets.iter().filter(|target| !target.verify_takes.is_empty());
             let mut owners =
                 owners.map(|target| format!("{} takes --{}", target.verb, target.verify_takes.join(", --")));
-            invalid!("not all of {options} go with {level}: {}", owners.join("; "))
+            let clash = if self.target_options.len() == 1 { "does not go" } else { "do not all go" };
+            invalid!("{options} {clash} with {level}: {}", owners.join("; "))
         })?;
         (target.verify)(self, design, None)
     }

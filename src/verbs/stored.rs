@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
+use crate::base::text::excerpt;
 use crate::base::{Error, Result, invalid, require};
 use crate::designs::{Design, source_file};
 use crate::formats::manifest::MANIFEST;
@@ -28,7 +29,8 @@ pub fn open(host: &dyn Host, path: &Path, name: &str) -> Result<Folder> {
 
 /// The complaint about a folder that no target wrote.
 pub fn no_circuit(folder: &Folder) -> Error {
-    invalid!("{} holds no circuit to verify; name another folder", folder.path.display())
+    let (path, verb) = (folder.path.display(), excerpt(&folder.manifest.verb));
+    invalid!("{path} was written by {verb}, which makes no circuit to verify; name another folder")
 }
 
 /// Refuses to write another folder from this one if that would vouch for an edited manifest, or for an edited copy

@@ -66,7 +66,7 @@ pub fn judge(host: &dyn Host, dut: Dut, with_waveform: bool) -> Result<Judgement
         (Form::Verilog(model), _) => examine_verilog(host, *model, &task, with_waveform)?,
         (Form::Board(bench), Task::Meet(spec)) => examine_board(host, &bench, spec, with_waveform)?,
         (Form::Device(_), _) if with_waveform => {
-            return Err(invalid!("an image has no waveform; use --level wiring with --vcd"));
+            return Err(invalid!("this level has no waveform; use --level rtl or wiring with --vcd"));
         }
         (Form::Device(mut device), _) => {
             let simulated = simulate(&mut *device, &task, THOROUGH);
