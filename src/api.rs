@@ -103,8 +103,8 @@ impl Design {
     }
 
     fn make(&self, target: &impl Target) -> Result<Files> {
-        let unit = self.inner.unit(&*self.host, target.needs(&*self.host)?)?;
-        let Folder { mut files, manifest, .. } = make(&*self.host, target, &unit)?.0.folder;
+        let mut unit = self.inner.unit(&*self.host, target.needs(&*self.host)?)?;
+        let Folder { mut files, manifest, .. } = make(&*self.host, target, &mut unit)?.0.folder;
         files.insert(MANIFEST.into(), manifest.to_text().into());
         Ok(files)
     }

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::catalog::DesignEntry;
 use super::{TimeLimit, parse};
-use crate::base::{Report, Result};
+use crate::base::{Error, Report, Result};
 use crate::designs::Design;
 use crate::formats::manifest::MANIFEST;
 use crate::host::Host;
@@ -52,7 +52,7 @@ pub fn write<T: Target>(
     design: &dyn Design,
     asked: Option<&Path>,
 ) -> Result<(Report, PathBuf)> {
-    let (output, built) = make(host, target, &design.unit(host, target.needs(host)?)?)?;
+    let (output, built) = make(host, target, &mut design.unit(host, target.needs(host)?)?)?;
     let saved = save(&output, asked)?;
     built.remarks.iter().for_each(|remark| host.remark(remark.clone()));
     Ok((Report::of(&Written { built: &built, saved: &saved }), saved.folder))
@@ -68,7 +68,13 @@ pub fn run<T: Target>(host: &Native, entry: &DesignEntry, matches: &ArgMatches) 
         }
         None => (entry.parse)(matches)?,
     };
-    let (mut report, folder) = write(host, &target, &*design, parse::<Make>(matches)?.output.as_deref())?;
+    let written = write(host, &target, &*design, parse::<Make>(matches)?.output.as_deref());
+    let (mut report, folder) = written.map_err(|error| match error {
+        Error::Fault(fault) => {
+            Error::Fault(format!("the circuit is wrong, so nothing was written.\n{fault}"))
+        }
+        other => other,
+    })?;
     let path = folder.to_string_lossy();
     let typed = shlex::try_quote(&path).unwrap_or_default();
     report.say(format!("Check these very files with: ludogate {} verify --from {typed}", entry.name));

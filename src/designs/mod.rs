@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::text::decode;
+use crate::base::text::{decode, sha256};
 use crate::base::{Result, invalid};
 use crate::host::Host;
 use crate::targets::{Fabric, Needs, Sources, Unit};
@@ -89,9 +89,16 @@ fn load<T>(
 ) -> Result<(T, Sources)> {
     let bytes = host.read(path)?;
     let mut warnings = Vec::new();
-    let content = parse(&decode(&bytes), &mut warnings).map_err(|error| error.at(path.display()))?;
+    let text = decode(&bytes);
+    let mut checksum = String::new();
+    let content = rayon::in_place_scope(|scope| {
+        scope.spawn(|_| checksum = sha256(text.as_bytes()));
+        parse(&text, &mut warnings).map_err(|error| error.at(path.display()))
+    })?;
+
     for warning in warnings {
         host.warn(format!("{}: {warning}", path.display()));
     }
-    Ok((content, Sources { copies: [(source_file(design), bytes)].into(), paths: vec![path.into()] }))
+    let checksums = vec![(path.into(), checksum)];
+    Ok((content, Sources { copies: [(source_file(design), bytes)].into(), checksums }))
 }

@@ -34,7 +34,7 @@ fn each_works_with_what_was_there_before() {
 #[test]
 fn a_wrong_line_is_caught() {
     let host = InMemory::default();
-    let mut folder = make(&host, &Dump {}, &PARITY.unit(&host, Needs::ROMS).unwrap()).unwrap().0.folder;
+    let mut folder = make(&host, &Dump {}, &mut PARITY.unit(&host, Needs::ROMS).unwrap()).unwrap().0.folder;
     assert!(folder.text("parity.txt").unwrap().starts_with("0\n1\n1\n0\n"));
     folder.files.get_mut("parity.txt").unwrap()[6] = b'1';
     let report = verify::stored(&host, &Dump {}, &folder, &PARITY, Default::default()).unwrap().report();

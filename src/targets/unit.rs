@@ -56,8 +56,8 @@ pub struct Advice {
 pub struct Sources {
     /// They are kept with the outputs, so that those can be checked later.
     pub copies: Files,
-    /// Where they were read.
-    pub paths: Vec<PathBuf>,
+    /// Where each was read, with the checksum of its text at that time.
+    pub checksums: Vec<(PathBuf, String)>,
 }
 
 /// What a target asks of a design. Some defaults follow from it, so that every verb works with no options.

@@ -13,7 +13,7 @@ use super::{Native, cache};
 use crate::base::text::sha256;
 use crate::base::{Error, Result, invalid, require};
 use crate::formats::Files;
-use crate::formats::manifest::{Checksums, MANIFEST, Manifest, Part, text_checksum};
+use crate::formats::manifest::{Checksums, MANIFEST, Manifest, Part};
 use crate::host::Host;
 
 /// New files wait here until all are written. After an interruption, its manifest says which are ours.
@@ -21,11 +21,16 @@ const STAGING: &str = ".ludogate-staging";
 
 /// Writes the files and their manifest into `folder`. Removes what earlier commands left there, if it no longer goes with
 /// them. The `origins` are the user's own files that they were made from.
-pub fn write(folder: &Path, mut manifest: Manifest, files: &Files, origins: &[PathBuf]) -> Result<()> {
+pub fn write(
+    folder: &Path,
+    mut manifest: Manifest,
+    files: &Files,
+    origins: &[(PathBuf, String)],
+) -> Result<()> {
     fs::create_dir_all(folder).map_err(Error::writing(folder))?;
     // Two runs take turns. A file system without locks is still written to.
     let _lock = File::open(folder).inspect(|handle| drop(handle.lock()));
-    manifest.origins = origins.iter().flat_map(|path| origins_of(folder, path)).collect();
+    manifest.origins = origins.iter().flat_map(|(path, sum)| origins_of(folder, path, sum)).collect();
     let staging = folder.join(STAGING);
     let previous =
         folder.join(MANIFEST).symlink_metadata().is_ok().then(|| read_manifest(folder)).transpose()?;
@@ -56,7 +61,7 @@ fn read_manifest(folder: &Path) -> Result<Manifest> {
 
 /// What a manifest in `folder` notes of the user's file at `path`: its path from there, with its checksum. A copy in
 /// another of our folders stands for what that one was made from.
-fn origins_of(folder: &Path, path: &Path) -> Checksums {
+fn origins_of(folder: &Path, path: &Path, text_checksum: &str) -> Checksums {
     let (Ok(folder), Ok(path)) = (folder.canonicalize(), path.canonicalize()) else {
         return Checksums::new();
     };
@@ -69,7 +74,7 @@ fn origins_of(folder: &Path, path: &Path) -> Checksums {
     let origins = match read_manifest(home).ok().filter(is_copy) {
         Some(other) => other.origins.into_iter().map(|(from, sum)| (home.join(from), sum)).collect(),
         None if path.is_file() => {
-            Vec::from_iter(fs::read(&path).map(|bytes| (path.clone(), text_checksum(&bytes))))
+            vec![(path.clone(), text_checksum.into())]
         }
         None => Vec::new(),
     };

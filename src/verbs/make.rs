@@ -9,13 +9,13 @@ use serde_json::{Map, Value, json};
 use crate::base::{Remark, Report, Result, require};
 use crate::formats::manifest::{MANIFEST, Manifest};
 use crate::host::Host;
-use crate::targets::{Folder, Made, Ports, Target, Unit};
+use crate::targets::{Folder, Made, Ports, Sources, Target, Unit};
 
 /// Files that have been made, but not yet written.
 pub struct Output {
     pub folder: Folder,
-    /// The user's own files that they were made from.
-    pub origins: Vec<PathBuf>,
+    /// The user's own files that they were made from, each with the checksum of its text.
+    pub origins: Vec<(PathBuf, String)>,
     /// The name of the default folder under `build/<design>/`.
     pub place: String,
 }
@@ -33,7 +33,8 @@ pub struct Built<S> {
     pub remarks: Vec<Remark>,
 }
 
-pub fn make<T: Target>(host: &dyn Host, target: &T, unit: &Unit) -> Result<(Output, Built<T::Summary>)> {
+/// The unit's sources move into the output, since they may be large.
+pub fn make<T: Target>(host: &dyn Host, target: &T, unit: &mut Unit) -> Result<(Output, Built<T::Summary>)> {
     require!(
         !unit.circuit.has_three_state_outputs(),
         "{} cannot build a three-state output; drive it always",
@@ -47,12 +48,13 @@ pub fn make<T: Target>(host: &dyn Host, target: &T, unit: &Unit) -> Result<(Outp
     );
     let Made { mut files, record, summary, place, remarks, edited } =
         target.make(host, unit).map_err(|error| unit.explain_shortage(error))?;
+    let Sources { copies, checksums: origins } = std::mem::take(&mut unit.origin.sources);
     let origin = &unit.origin;
+
     let mut manifest = Manifest::new(&unit.name, T::VERB, origin.options.clone().into(), json!(record));
     manifest.edited = edited;
     assert!(!files.contains_key(MANIFEST), "the manifest is not a target's to write");
-    files.extend(origin.sources.copies.clone());
-    let output =
-        Output { folder: Folder::fresh(manifest, files), origins: origin.sources.paths.clone(), place };
+    files.extend(copies);
+    let output = Output { folder: Folder::fresh(manifest, files), origins, place };
     Ok((output, Built { options: origin.options.clone(), facts: origin.facts.clone(), summary, remarks }))
 }

@@ -120,8 +120,9 @@ pub fn fresh<T: Target>(
 ) -> Result<(Verification, Option<Output>)> {
     let levels = target.levels_to_come(host)?;
     let level = request.level_among(levels, levels[levels.len() - 1])?;
-    let made =
-        design.unit(host, target.needs(host)?).and_then(|unit| Ok((make(host, target, &unit)?.0, unit)));
+    let made = design
+        .unit(host, target.needs(host)?)
+        .and_then(|mut unit| Ok((make(host, target, &mut unit)?.0, unit)));
     let (output, unit) = match made {
         Ok(made) => made,
         Err(error) => return Ok((Verdict::of(error)?.into(), None)),

@@ -103,7 +103,7 @@ impl Rulebook {
                 Error::unknown("game", name, BUILT_IN.map(|(known, _)| known))
                     .hint("or give the path of a rules file")
             })?;
-        let sources = Sources { copies: [(source_file(NAME), (*text).into())].into(), paths: Vec::new() };
+        let sources = Sources { copies: [(source_file(NAME), (*text).into())].into(), checksums: Vec::new() };
         Self::of_file(rules::read(text, Edition::Present, &mut Vec::new())?, sources)
     }
 

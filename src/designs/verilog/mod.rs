@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::{Design, named_file, source_file};
 use crate::base::text::counted;
 use crate::base::{Edition, Report, Result};
+use crate::formats::manifest::text_checksum;
 use crate::host::Host;
 use crate::host::source::Source;
 use crate::logic::{Circuit, Literal};
@@ -78,7 +79,9 @@ impl Design for Options {
         }
         let about = format!("The module {top}, as gates. Its don't-cares have been given values.");
         let circuit = Circuit::from_graph(&machine.name, &about, &machine.module.interface, &gates)?;
-        let sources = Sources { copies: source.copies(&source_file(self.name())), paths: source.paths };
+        let checksums = source.paths.iter().map(|path| Ok((path.clone(), text_checksum(&host.read(path)?))));
+        let checksums = checksums.collect::<Result<_>>()?;
+        let sources = Sources { copies: source.copies(&source_file(self.name())), checksums };
         let filled = Self { files: Vec::new(), top: Some(top), edition: Some(self.edition()) };
         let origin =
             Origin { facts: Report::of_data(&facts), has_users_names: true, ..Origin::new(&filled, sources) };
