@@ -125,9 +125,12 @@ fn sort_out_old_files(folder: &Path, manifest: &mut Manifest, known: &[Manifest]
                 is_overwritten || is_same_design && (verb == manifest.verb || has_other_options);
             let mut kept = Checksums::new();
             for (name, sum) in files {
+                if is_superseded && manifest.files.contains_key(&name) {
+                    continue;
+                }
                 match checksum(&folder.join(&name)) {
                     None => {}
-                    Some(_) if manifest.files.contains_key(&name) && is_superseded => {}
+
                     Some(now) if is_superseded && is_ours(&name, &now, known) => stale.push(name),
                     Some(_) if is_superseded => return Err(not_ours(&folder.join(name))),
                     Some(now) if now == sum && old.users.contains(&name) => {}
