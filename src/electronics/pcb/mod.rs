@@ -35,6 +35,8 @@ pub const CORNER: i32 = 6 * CELL;
 pub const MASK_MARGIN: i32 = 50;
 /// A board with so many chips is about 40 cm square, which is as large as the usual makers go.
 const MOST_CHIPS: usize = 160;
+/// With so many chips, routing often fails and takes longer than placing, so the next try is placed meanwhile.
+const CHIPS_TO_PLACE_AHEAD: usize = 48;
 /// The room around each group of parts, in cells, that is tried in turn until the board can be routed.
 const GAPS: [i32; 8] = [1, 1, 2, 3, 4, 6, 8, 12];
 
@@ -112,11 +114,20 @@ impl Artwork {
         // The more chips there are, the more tracks pass each, so the smallest gaps are not worth a try.
         let gaps = GAPS.into_iter().filter(|&gap| gap >= chips as i32 / 16 || gap >= 8);
         let progress = progress.start("Placing and routing", None);
-        let routed = (1..).zip(gaps).find_map(|(seed, gap)| {
-            progress.status(format!("try {seed}"));
-            Self::route(netlist, place::place(netlist, &groups, gap * CELL, seed))
-        });
-        routed.ok_or_else(|| invalid!("this circuit cannot be routed on two layers; build it from ROMs, or lay out its KiCad netlist by hand"))
+        let mut plans = (1..).zip(gaps).map(|(seed, gap)| place::place(netlist, &groups, gap * CELL, seed));
+        let mut next_plan = None;
+        for attempt in 1.. {
+            let Some(plan) = next_plan.or_else(|| plans.next()) else { break };
+            progress.status(format!("try {attempt}"));
+            let place_ahead = || if chips >= CHIPS_TO_PLACE_AHEAD { plans.next() } else { None };
+            match rayon::join(|| Self::route(netlist, plan), place_ahead) {
+                (Some(artwork), _) => return Ok(artwork),
+                (None, placed) => next_plan = placed,
+            }
+        }
+        Err(invalid!(
+            "this circuit cannot be routed on two layers; build it from ROMs, or lay out its KiCad netlist by hand"
+        ))
     }
 
     fn route(netlist: &Netlist, Floorplan { size, placed }: Floorplan) -> Option<Self> {
