@@ -4,6 +4,7 @@
 //! spacers and a lid. A game with magnets has a tray on its lid, whose recesses centre the pieces over the sensors.
 
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 use super::area::Area;
 use super::drawing::{Mark, Point, Rect, Text, arc, point, round_up};
@@ -40,6 +41,31 @@ pub struct Case {
     pub spacers: [usize; 2],
     /// How many rings make a foot that is taller than what stands out of a screw.
     pub foot_rings: usize,
+    pub fit: Fit,
+}
+
+/// What a case has been cut to.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Fit {
+    size: Point,
+    screws: [Point; 4],
+    /// The references of the parts that have an opening, a recess or a notch.
+    parts: Vec<String>,
+}
+
+impl Fit {
+    /// Why the case is not for a board of some `size` with some `screws`, on which some parts have been `moved`.
+    pub fn objection(&self, size: Point, screws: &[Point], moved: &[String]) -> Option<String> {
+        const PLAY: i32 = 100;
+        let displaced = moved.iter().filter(|reference| self.parts.contains(reference)).join(", ");
+        if size.steps_to(self.size) > PLAY {
+            Some("it has another outline than the case is cut for".into())
+        } else if !self.screws.iter().all(|own| screws.iter().any(|screw| screw.steps_to(*own) <= PLAY)) {
+            Some("a screw hole is no longer where the case has it".into())
+        } else {
+            (!displaced.is_empty()).then(|| format!("the case is cut for {displaced} in another place"))
+        }
+    }
 }
 
 /// One thing that is cut. Those of the stack have the board's own coordinates, as seen from the front.
@@ -98,7 +124,13 @@ impl Case {
         let marks =
             marks.into_iter().zip(panel.magnets).flat_map(|(mark, count)| std::iter::repeat_n(mark, count));
         cutouts.extend((1..).zip(marks).flat_map(|(number, mark)| piece(number, mark)));
-        Self { cutouts, screw_mm: screw as u32 / 1000, spacers, foot_rings }
+        let with_openings = artwork.parts.iter().filter(|placed| placed.footprint.opening.is_some());
+        let parts = with_openings
+            .chain(of_kind(Kind::Sensor))
+            .chain(plugs)
+            .map(|placed| netlist.parts[placed.part].reference.clone());
+        let fit = Fit { size: artwork.size, screws: artwork.mounting_holes(), parts: parts.collect() };
+        Self { cutouts, screw_mm: screw as u32 / 1000, spacers, foot_rings, fit }
     }
 }
 

@@ -1,5 +1,7 @@
 //! What must be bought for a board, who fits it, and what all that costs.
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -167,6 +169,16 @@ fn sundries(netlist: &Netlist, panel: &Panel, printed: Option<Printed>) -> Vec<P
     sundries
 }
 
+/// The references of the parts that the maker fits.
+pub fn assembled(purchases: &[Purchase]) -> HashSet<&str> {
+    purchases
+        .iter()
+        .filter(|purchase| purchase.is_assembled())
+        .flat_map(|purchase| &purchase.references)
+        .map(String::as_str)
+        .collect()
+}
+
 impl Estimate {
     pub const BASIS: &str = "The prices of boards up to 100 x 100 mm and of assembly are from one JLCPCB quote of October 2026. \
         Those of larger boards and of the parts are our own rough figures. Shipping, tax, the case and the tools are left out.";
@@ -186,12 +198,11 @@ impl Estimate {
         };
         let products =
             || purchases.iter().filter_map(|purchase| Some((purchase.quantity, purchase.product.as_ref()?)));
-        let assembled = purchases
-            .iter()
-            .filter(|purchase| purchase.is_assembled())
-            .flat_map(|purchase| &purchase.references);
-        let joints: usize =
-            assembled.filter_map(|reference| netlist.part(reference)).map(|part| part.pins.len()).sum();
+        let joints: usize = assembled(purchases)
+            .into_iter()
+            .filter_map(|reference| netlist.part(reference))
+            .map(|part| part.pins.len())
+            .sum();
         let extended = products().filter(|(_, product)| product.library == Some(Library::Extended)).count();
         let assembly_usd = if joints == 0 {
             0.0

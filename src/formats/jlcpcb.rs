@@ -1,6 +1,6 @@
 //! The two files from which JLCPCB assembles a board: what the parts are, and where each goes.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use super::csv_columns;
 use super::fabrication::ORIGIN;
@@ -9,7 +9,7 @@ use crate::base::{Result, invalid};
 use crate::electronics::Netlist;
 use crate::electronics::drawing::{Point, millimetres, point};
 use crate::electronics::pcb::{Artwork, Layer};
-use crate::electronics::purchases::Purchase;
+use crate::electronics::purchases::{self, Purchase};
 
 const PARTS_COLUMNS: [&str; 4] = ["Comment", "Designator", "Footprint", "LCSC Part #"];
 const PLACEMENT_COLUMNS: [&str; 5] = ["Designator", "Mid X", "Mid Y", "Layer", "Rotation"];
@@ -49,18 +49,8 @@ pub fn statements(text: &str) -> BTreeSet<String> {
     statements.collect()
 }
 
-/// The references of the parts that the maker fits.
-pub fn assembled(purchases: &[Purchase]) -> HashSet<&str> {
-    purchases
-        .iter()
-        .filter(|purchase| purchase.is_assembled())
-        .flat_map(|purchase| &purchase.references)
-        .map(String::as_str)
-        .collect()
-}
-
 pub fn placements(netlist: &Netlist, artwork: &Artwork, purchases: &[Purchase]) -> Vec<u8> {
-    let assembled = assembled(purchases);
+    let assembled = purchases::assembled(purchases);
     let parts =
         netlist.parts.iter().zip(&artwork.parts).filter(|(part, _)| assembled.contains(&*part.reference));
     let rows = parts.map(|(part, placed)| {

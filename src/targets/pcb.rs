@@ -9,9 +9,9 @@ use super::wiring::{self, Wiring};
 use super::{Folder, Level, Made, Needs, Target, Unit};
 use crate::base::text::excerpt;
 use crate::base::{Result, require};
-use crate::electronics::case::Case;
+use crate::electronics::case::{Case, Fit};
 use crate::electronics::catalogue::{self, Mount};
-use crate::electronics::drawing::millimetres;
+use crate::electronics::drawing::{Point, millimetres};
 use crate::electronics::panels::Sensing;
 use crate::electronics::pcb::{Artwork, Layer};
 use crate::electronics::purchases::{self, Estimate, Printed, Purchase};
@@ -24,6 +24,7 @@ use crate::verify::copper::{self, Assembly, Expected, Seat, Seating};
 use crate::verify::{Dut, Fault};
 
 const PLACEMENTS: &str = "jlc-cpl.csv";
+const CASE: &str = "case.svg";
 const PCB: Level = Level {
     name: "pcb",
     about: "the copper in the Gerber files, with the ROM images and models of the chips",
@@ -45,6 +46,8 @@ pub struct Record {
     wiring: wiring::Record,
     #[serde(flatten)]
     seating: Seating,
+    /// Earlier releases made no case.
+    case: Option<Fit>,
 }
 
 #[derive(Serialize, Display)]
@@ -126,7 +129,7 @@ impl Target for Pcb {
         );
         files.insert("board.svg".into(), svg::board(title, &netlist, &artwork, Layer::Front)?.into());
         files.insert("board-back.svg".into(), svg::board(title, &netlist, &artwork, Layer::Back)?.into());
-        files.insert("case.svg".into(), svg::case(title, &case)?.into());
+        files.insert(CASE.into(), svg::case(title, &case)?.into());
         files.insert(zip_name(&unit.name), zip);
         files.extend(placements.map(|file| (PLACEMENTS.into(), file)));
         let (place, edited, remarks) = (plan.place(Self::VERB), plan.edited(), wiring.remarks());
@@ -142,7 +145,14 @@ impl Target for Pcb {
             cost_basis: Estimate::BASIS,
             zip: zip_name(&unit.name),
         };
-        Ok(Made { files, record: Record { wiring: plan.record, seating }, summary, place, remarks, edited })
+        Ok(Made {
+            files,
+            record: Record { wiring: plan.record, seating, case: Some(case.fit) },
+            summary,
+            place,
+            remarks,
+            edited,
+        })
     }
 
     fn starts_from(&self) -> Option<&Path> {
@@ -201,7 +211,18 @@ impl Target for Pcb {
         let mislabelled = mislabelled.map(|what| {
             contradiction(wiring::WIRE_LIST, what, "Correct that value, and plot the board again")
         });
-        dut.lesser_fault = dut.lesser_fault.or(stale).or(mislabelled);
+        let misfit = drawing.as_ref().zip(record.case.as_ref()).filter(|_| folder.has(CASE)).and_then(
+            |(drawing, fit)| {
+                let screws: Vec<Point> = drawing.screw_holes.iter().map(|hole| hole.at).collect();
+                let what = fit.objection(drawing.size, &screws, &found.moved)?;
+                Some(contradiction(
+                    CASE,
+                    what,
+                    "Undo that, or move case.svg out of the folder and correct it by hand",
+                ))
+            },
+        );
+        dut.lesser_fault = dut.lesser_fault.or(stale).or(mislabelled).or(misfit);
         dut.findings
             .say("The copper joins the pins as wiring.csv does, and keeps within the makers' limits.");
         dut.findings.say(format!(
@@ -213,7 +234,7 @@ impl Target for Pcb {
             dut.findings.say(format!("These parts have been moved: {moved}."));
         }
         if drawing.is_some() {
-            dut.findings.say("The pictures and case.svg show the board before your edit. If you moved a lamp, a control, a socket or a screw, move its hole there too.");
+            dut.findings.say("The pictures show the board before your edit.");
         }
         Ok(dut)
     }
@@ -259,7 +280,7 @@ fn seating(netlist: &Netlist, artwork: &Artwork) -> Seating {
 }
 
 fn assembly<'a>(rows: &'a Option<Vec<jlcpcb::Placement>>, purchases: &'a [Purchase]) -> Option<Assembly<'a>> {
-    rows.as_deref().map(|placements| Assembly { placements, references: jlcpcb::assembled(purchases) })
+    rows.as_deref().map(|placements| Assembly { placements, references: purchases::assembled(purchases) })
 }
 
 /// KiCad's drawing of the board, if the user has plotted the zip from that; and how the two disagree, if they do.

@@ -138,16 +138,19 @@ fn what_it_plots_after_an_edit_passes_unless_the_edit_does_harm() {
     for (edit, code, words) in [
         ("pour", 0, "PASSED"),
         ("curves", 0, "PASSED"),
-        ("nudge_lamp", 0, "These parts have been moved: D"),
+        ("nudge_screw", 1, "a screw hole is no longer where the case has it"),
         ("nudge_capacitor", 1, "the placement file puts C1 beside its pads"),
         ("turn_lamp", 1, "are shorted"),
         ("stretch_lamp", 1, "do not lie as its pins do"),
         ("relabel", 1, "the value \"74HCT00\""),
         ("text_on_pad", 1, "the silkscreen prints on"),
+        ("nudge_lamp", 1, "the case is cut for D"),
     ] {
         lab.write("verilog.kicad_pcb", &original);
         at_home(&lab, &format!("/usr/bin/python3 edit.py verilog.kicad_pcb {edit}"));
         plot(&lab, "");
         lab.says(code, VERIFY, words);
     }
+    std::fs::remove_file(lab.path("case.svg")).unwrap();
+    lab.says(0, VERIFY, "These parts have been moved: D");
 }

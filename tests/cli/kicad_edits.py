@@ -49,6 +49,12 @@ def nudge_lamp():
     lamp.Move(mm(0.013, 0.1))
 
 
+def nudge_screw():
+    pads = (pad for part in board.GetFootprints() for pad in part.Pads())
+    screw = next(pad for pad in pads if pad.GetDrillSizeX() >= pcbnew.FromMM(3))
+    screw.GetParentFootprint().Move(mm(-0.1, -0.1))
+
+
 def nudge_capacitor():
     board.FindFootprintByReference("C1").Move(mm(0.12, 0.12))
 

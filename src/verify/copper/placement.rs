@@ -35,18 +35,14 @@ pub fn defects(
             misplaced(format!("has {}, which is not for the maker to fit", row.reference), row.at - corner)
         })
         .collect_vec();
+    let by_reference = assembly.placements.iter().into_group_map_by(|row| &*row.reference);
     for legs in legs.chunk_by(|a, b| a.part == b.part) {
         let part = &listed.parts[legs[0].part];
         if assembly.references.contains(&*part.reference) {
             let pads = legs.iter().map(|leg| leg.at + corner).collect_vec();
-            let complaint = match assembly
-                .placements
-                .iter()
-                .filter(|row| row.reference == part.reference)
-                .exactly_one()
-            {
-                Ok(row) => complaint(row, part, &pads, seating.seat(&part.reference).is_on_back),
-                Err(rows) => Some(format!("has {} rows for {}", rows.count(), part.reference)),
+            let complaint = match by_reference.get(&*part.reference).map_or(&[][..], Vec::as_slice) {
+                [row] => complaint(row, part, &pads, seating.seat(&part.reference).is_on_back),
+                rows => Some(format!("has {} rows for {}", rows.len(), part.reference)),
             };
             defects.extend(complaint.map(|what| misplaced(what, legs[0].at)));
         }
