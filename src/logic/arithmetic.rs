@@ -88,8 +88,8 @@ impl Graph {
     pub fn multiply(&mut self, a: &[Literal], b: &[Literal]) -> Vec<Literal> {
         let mut product = Literal::number(0, a.len());
         for (place, &digit) in b.iter().enumerate().filter(|&(_, &digit)| digit != Literal::FALSE) {
-            let more = self.add(&product, &shifted(a, place));
-            product = self.select(digit, &more, &product);
+            let row = shifted(a, place).into_iter().map(|bit| self.and(bit, digit)).collect_vec();
+            product = self.add(&product, &row);
         }
         product
     }
