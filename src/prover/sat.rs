@@ -60,7 +60,12 @@ impl<'a> Sat<'a> {
 
     /// A literal's value in the last solution; `None` if no question has needed it.
     pub fn value(&self, literal: Literal) -> Option<bool> {
-        self.known(literal).map(|lit| self.solver.value_lit(lit) == lbool::TRUE)
+        self.known(literal).map(|lit| self.holds(lit))
+    }
+
+    /// Whether one of the solver's own literals is 1 in the last solution.
+    pub fn holds(&self, lit: Lit) -> bool {
+        self.solver.value_lit(lit) == lbool::TRUE
     }
 
     /// The values of `literals` in the last solution, with 0 for those that do not matter.
