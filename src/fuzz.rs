@@ -7,7 +7,7 @@ use crate::formats::fabrication::{excellon, gerber};
 use crate::formats::image::Dump;
 use crate::formats::jedec::Jedec;
 use crate::formats::rules::Given;
-use crate::formats::{generators, rle, rules, table, wire_list};
+use crate::formats::{aiger, blif, generators, rle, rules, table, wire_list};
 use crate::shells::Board;
 use crate::solvers::game::rules::{Position, Side};
 use crate::solvers::game::script::Runner;
@@ -82,6 +82,18 @@ fn truth_tables() {
             .is_ok()
         };
         read(None) | read(Some(2))
+    });
+}
+
+#[test]
+fn circuits() {
+    let blif = ".model m\n.inputs a b \\\n c\n.outputs y z\n.names a b t\n1- 1\n-0 1\n.names t c y\n11 0\n.names z\n1\n.end\n";
+    torment(&[blif], |text| blif::read(text, &mut Vec::new()).is_ok_and(|circuit| circuit.table().is_ok()));
+    torment(&["aag 4 2 0 2 2\n2\n4\n9\n6\n8 6 2\n6 2 5\ni0 a\no1 y\nc\nwords\n"], |text| {
+        aiger::read_text(text).is_ok()
+    });
+    torment(&["aig 4 2 0 1 2\n9\n\x01\x03\x02\x04i0 a\no0 y\nc\n"], |text| {
+        aiger::read_binary(text.as_bytes()).is_ok()
     });
 }
 

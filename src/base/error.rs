@@ -51,6 +51,8 @@ pub enum Shortage {
     Room { needed: usize, resource: &'static str, holder: String, available: usize },
     #[error("this needs {} {resource}, and the limit is {}", grouped(*.needed), grouped(*.limit))]
     Limit { needed: usize, resource: &'static str, limit: usize },
+    #[error("as logic the table needs over {0} product terms, which is the limit")]
+    TooManyTerms(usize),
     #[error("this runs at up to {top_mhz} MHz, but the {board}'s clock is {clock_mhz} MHz")]
     Speed { top_mhz: f64, board: String, clock_mhz: f64 },
 }

@@ -13,8 +13,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::text::{decode, sha256};
+use crate::base::text::decode;
 use crate::base::{Result, invalid};
+use crate::formats::manifest::text_checksum;
 use crate::host::Host;
 use crate::targets::{Fabric, Needs, Sources, Unit};
 
@@ -87,13 +88,22 @@ fn load<T>(
     path: &Path,
     parse: impl FnOnce(&str, &mut Vec<String>) -> Result<T>,
 ) -> Result<(T, Sources)> {
+    load_bytes(host, design, path, |bytes, warnings| parse(&decode(bytes), warnings))
+}
+
+/// The same for a file that may not be text.
+fn load_bytes<T>(
+    host: &dyn Host,
+    design: &str,
+    path: &Path,
+    parse: impl FnOnce(&[u8], &mut Vec<String>) -> Result<T>,
+) -> Result<(T, Sources)> {
     let bytes = host.read(path)?;
     let mut warnings = Vec::new();
-    let text = decode(&bytes);
     let mut checksum = String::new();
     let content = rayon::in_place_scope(|scope| {
-        scope.spawn(|_| checksum = sha256(text.as_bytes()));
-        parse(&text, &mut warnings).map_err(|error| error.at(path.display()))
+        scope.spawn(|_| checksum = text_checksum(&bytes));
+        parse(&bytes, &mut warnings).map_err(|error| error.at(path.display()))
     })?;
 
     for warning in warnings {

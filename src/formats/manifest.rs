@@ -54,9 +54,9 @@ pub struct Part {
     pub files: Checksums,
 }
 
-/// The checksum of a user's own file, which is the same however its lines end.
+/// The checksum of a user's own file. That of text is the same however its lines end.
 pub fn text_checksum(bytes: &[u8]) -> String {
-    sha256(decode(bytes).as_bytes())
+    if super::aiger::is_binary(bytes) { sha256(bytes) } else { sha256(decode(bytes).as_bytes()) }
 }
 
 /// A manifest of format 1 as one of format 2 that means the same. Format 1 left out what was then the default or the only

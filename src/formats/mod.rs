@@ -2,6 +2,7 @@
 
 pub mod aiger;
 pub mod blif;
+pub mod circuit;
 pub mod fabrication;
 pub mod galasm;
 pub mod generators;

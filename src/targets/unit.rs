@@ -8,6 +8,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::base::{Error, Report};
+use crate::electronics::mapped::Mapped;
 use crate::electronics::panels::Sensing;
 use crate::formats::Files;
 use crate::logic::{Circuit, Graph, Labelled};
@@ -48,8 +49,10 @@ pub struct Advice {
     pub may_spread: bool,
     /// Whether its Verilog is only long sums of products, and so reads no worse once it is minimised.
     pub is_unreadable: bool,
-    /// The same behaviour in 74HCT gates, if a long search has been spent on that.
-    pub in_chips: Option<Graph>,
+    /// The same behaviour in 74HCT chips, if a long search has been spent on that.
+    pub in_chips: Option<Mapped>,
+    /// The circuit in the very gates or LUTs that an earlier search left, from which another can go on.
+    pub cells: Option<Graph>,
     /// The circuit's logic with the user's own names in it, if the circuit has lost those.
     pub labelled: Option<Labelled>,
     pub throughput: Option<Throughput>,

@@ -31,6 +31,8 @@ pub fn write(
     // Two runs take turns. A file system without locks is still written to.
     let _lock = File::open(folder).inspect(|handle| drop(handle.lock()));
     manifest.origins = origins.iter().flat_map(|(path, sum)| origins_of(folder, path, sum)).collect();
+    // A search that goes on in its own folder replaces the file that it started from.
+    manifest.origins.retain(|origin, _| !files.contains_key(origin));
     let staging = folder.join(STAGING);
     let previous =
         folder.join(MANIFEST).symlink_metadata().is_ok().then(|| read_manifest(folder)).transpose()?;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use crate::base::{Result, invalid};
+use crate::base::{Error, Result, Shortage};
 use crate::designs::Form;
 use crate::formats::table::NamedTable;
 use crate::logic::bits::{pack, wide_mask};
@@ -15,9 +15,11 @@ use crate::spec::TruthTable;
 
 /// The most product terms of the logic form.
 const MOST_TERMS: usize = 50_000;
+pub const INPUT: &str = "in_i";
+pub const OUTPUT: &str = "out_o";
 /// The names that the module and its lookup use themselves.
 const RESERVED: [&str; 8] =
-    ["in_i", "out_o", Interface::CLOCK, Interface::RESET, "data", "data_address", "data_page", "data_pages"];
+    [INPUT, OUTPUT, Interface::CLOCK, Interface::RESET, "data", "data_address", "data_page", "data_pages"];
 
 /// An output as a sum of products, or as the complement of one.
 struct Sum {
@@ -47,7 +49,7 @@ pub fn circuit(name: &str, named: &NamedTable, form: Form) -> Result<Circuit> {
     let builder =
         Builder::new(name, "A truth table. The first input and the first output are the highest bits.");
     let mut module = Module { builder, names: Names::reserving(RESERVED.into_iter().chain([name])) };
-    let address = module.builder.input("in_i", named.inputs.len());
+    let address = module.builder.input(INPUT, named.inputs.len());
     let inputs = module.wires(&named.inputs, address.bits());
     let width = named.outputs.len();
     let values = match form {
@@ -61,9 +63,9 @@ pub fn circuit(name: &str, named: &NamedTable, form: Form) -> Result<Circuit> {
     };
     let outputs = module.wires(&named.outputs, values);
     let mut builder = module.builder;
-    builder.output("out_o", Expr::concat(outputs.into_iter().rev()));
-    builder.label("in_i", named.inputs.clone());
-    builder.label("out_o", named.outputs.clone());
+    builder.output(OUTPUT, Expr::concat(outputs.into_iter().rev()));
+    builder.label(INPUT, named.inputs.clone());
+    builder.label(OUTPUT, named.outputs.clone());
     builder.finish()
 }
 
@@ -80,11 +82,8 @@ fn sums(table: &TruthTable, inputs: usize, outputs: usize) -> Result<Vec<Sum>> {
             .min_by_key(|sum| sum.cubes.iter().map(|cube| cube.care.count_ones()).sum::<u32>())
     });
     let sums: Option<Vec<Sum>> = sums.collect();
-    sums.filter(|sums| sums.iter().map(|sum| sum.cubes.len()).sum::<usize>() <= MOST_TERMS).ok_or_else(|| {
-        invalid!(
-            "as logic the table needs over {MOST_TERMS} product terms, which is the limit; use --form rom"
-        )
-    })
+    sums.filter(|sums| sums.iter().map(|sum| sum.cubes.len()).sum::<usize>() <= MOST_TERMS)
+        .ok_or_else(|| Error::from(Shortage::TooManyTerms(MOST_TERMS)).hint("use --form rom"))
 }
 
 /// The value of each sum. A product that several use gets a wire of its own.

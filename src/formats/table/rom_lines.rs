@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::NamedTable;
+
 use crate::logic::bits;
 use crate::spec::{Answer, TruthTable};
 
