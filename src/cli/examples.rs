@@ -121,6 +121,8 @@ table gal decoder.csv --chip 16V8
 table fpga decoder.csv --io pins
 table minimize decoder.csv --cost chips
 table minimize function.truth --cost and --effort 3000 --seed 2
+table minimize record.aig --cost and
+table minimize adder.csv --exact
 table audit decoder.csv dump.bin
 table rom microcode.csv --unlisted off
 verilog rom microcode.v --chip 28C256

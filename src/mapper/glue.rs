@@ -45,7 +45,7 @@ pub fn searched(host: &dyn Host, job: &Job, spec: &Spec, logic: &Graph) -> Graph
     let count = |graph: &Graph| Mapped::of_gates(graph).count(job.stock).unwrap_or(usize::MAX);
     let start = in_cells(logic, cost(job));
     let request = Request::on_the_way(cost(job), job.effort).filter(|_| count(&start) > 0);
-    let found = request.and_then(|request| minimize(spec, &start, request, host));
+    let found = request.and_then(|request| minimize(spec, &start, request, host)).map(|found| found.graph);
     found.filter(|found| count(found) <= count(&start)).unwrap_or(start)
 }
 

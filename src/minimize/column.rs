@@ -8,6 +8,8 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 pub struct Block([u64; 4]);
 
 pub type Column = Vec<Block>;
+/// Some rows as the blocks that hold any of them, each with its number.
+pub type SparseRows = Vec<(usize, Block)>;
 
 impl Block {
     pub const ROWS: usize = 256;

@@ -1,6 +1,6 @@
 //! Any network as one of cells that a cost admits.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cost::Cost;
 use super::network::{Cell, Function, Network, Signal, Wire};
@@ -10,22 +10,49 @@ struct Converter {
     network: Network,
     /// Where inversion is not free: the inverter of each signal that has one.
     inverters: FxHashMap<Signal, Wire>,
+    /// Where it is free: the ANDs that have been added, by their fanins in order.
+    ands: FxHashMap<[Wire; 2], Wire>,
 }
 
 pub fn convert(network: &Network, cost: Cost) -> Network {
-    let mut converter =
-        Converter { cost, network: Network::new(network.inputs), inverters: FxHashMap::default() };
+    let mut converter = Converter {
+        cost,
+        network: Network::new(network.inputs),
+        inverters: FxHashMap::default(),
+        ands: FxHashMap::default(),
+    };
+    let pair = |cell: &Cell| minmax(cell.fanins[0], cell.fanins[1]);
+    // The pairs of signals of which an AND takes just one inverted.
+    let mixed: FxHashSet<[Signal; 2]> = network
+        .cells
+        .iter()
+        .filter(|cell| cell.count == 2 && matches!(cell.function, Function::And { negated: 0b01 | 0b10, .. }))
+        .map(pair)
+        .collect();
     let mut names: Vec<Wire> = (0..network.first_cell() as Signal).map(Wire::plain).collect();
     for cell in &network.cells {
         let fanins: Vec<Wire> = cell.fanins().iter().map(|&fanin| names[fanin as usize]).collect();
-        names.push(converter.cell(cell, &fanins));
+        names.push(match cell.function {
+            // An exclusive or can be three ANDs in two ways. One of them may share an AND, as in a full adder.
+            Function::Xor { inverts } if cost == Cost::And => {
+                let is_mixed = mixed.contains(&pair(cell));
+                converter
+                    .xor_of_ands(fanins[0], fanins[1].inverted_if(is_mixed))
+                    .inverted_if(inverts != is_mixed)
+            }
+            _ => converter.cell(cell, &fanins),
+        });
     }
     for wire in &network.outputs {
-        let wire = names[wire.signal as usize].inverted_if(wire.is_inverted);
+        let wire = wire.renamed(&names);
         let wire = if cost.inverts_freely() { wire } else { converter.plain(wire) };
         converter.network.outputs.push(wire);
     }
-    converter.network
+    converter.network.pruned()
+}
+
+fn minmax<T: Ord + Copy>(a: T, b: T) -> [T; 2] {
+    [a.min(b), a.max(b)]
 }
 
 impl Converter {
@@ -51,6 +78,13 @@ impl Converter {
     fn cell(&mut self, cell: &Cell, fanins: &[Wire]) -> Wire {
         if let Some(wire) = cell.copied() {
             return fanins[0].inverted_if(wire.is_inverted);
+        }
+        if let (Function::And { negated, inverts }, &[a, b], true) =
+            (cell.function, fanins, self.cost.inverts_freely())
+        {
+            return self
+                .and(a.inverted_if(negated & 1 != 0), b.inverted_if(negated & 2 != 0))
+                .inverted_if(inverts);
         }
         let mut own = *cell;
         fanins.iter().enumerate().for_each(|(place, &wire)| own.reconnect(place, wire));
@@ -89,12 +123,20 @@ impl Converter {
         !self.and(!halves[0], !halves[1])
     }
 
+    fn xor_of_ands(&mut self, a: Wire, b: Wire) -> Wire {
+        let (both, neither) = (self.and(a, b), self.and(!a, !b));
+        self.and(!both, !neither)
+    }
+
     fn and(&mut self, a: Wire, b: Wire) -> Wire {
         if b == Wire::plain(1) {
             return a;
         }
         if !self.cost.is_chips() {
-            return self.network.add(Cell::and(&[a, b], false));
+            return *self
+                .ands
+                .entry(minmax(a, b))
+                .or_insert_with(|| self.network.add(Cell::and(&[a, b], false)));
         }
         // A gate of a chip takes both inputs in one sense. It is best if no inverter is needed for that.
         let senses = if a.is_inverted && b.is_inverted { [true, false] } else { [false, true] };

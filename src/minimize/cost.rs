@@ -71,7 +71,7 @@ const PACKAGE: i32 = 12;
 /// What a wire into a LUT adds to the energy, in LUTs.
 const WIRE_WEIGHT: f32 = 0.05;
 /// How much of the energy of chips comes from whole packages, and not from the room that is used in them.
-const PACKAGE_WEIGHT: f32 = 0.5;
+const PACKAGE_WEIGHT: f32 = 0.2;
 
 #[derive(Clone)]
 pub struct Tally {
@@ -156,14 +156,11 @@ impl Cost {
     /// Cells that no output depends on are not counted.
     pub fn of(self, network: &Network) -> Size {
         let mut tally = Tally::new(self);
-        let mut is_read = vec![false; network.first_cell() + network.cells.len()];
-        network.outputs.iter().for_each(|wire| is_read[wire.signal as usize] = true);
-        for (index, cell) in network.cells.iter().enumerate().rev() {
-            if is_read[network.first_cell() + index] {
-                cell.fanins().iter().for_each(|&fanin| is_read[fanin as usize] = true);
-                tally.count(cell, 1);
-            }
-        }
+        let is_read = network.cone(network.outputs.iter().map(|wire| wire.signal));
+        network
+            .numbered()
+            .filter(|&(signal, _)| is_read[signal as usize])
+            .for_each(|(_, cell)| tally.count(cell, 1));
         tally.size()
     }
 }

@@ -3,7 +3,7 @@
 //! A cell is first *opened*: its value is inverted and all that follows is simulated again. The rows on which some output then
 //! goes wrong are its care set. Any function that equals the old one on those rows may take its place.
 
-use super::column::{self, Block, CareSet, Column};
+use super::column::{self, Block, CareSet, Column, SparseRows};
 use super::cost::{Cost, Tally};
 use super::goal::Goal;
 use super::network::{CONSTANTS, Cell, Network, Signal, Wire};
@@ -36,6 +36,8 @@ pub struct Editor {
     /// The cells that have been drafted to feed it, each after its fanins.
     drafts: Vec<Signal>,
     scratch: Column,
+    /// Room for a proposer to work in.
+    pub sparse_rows: SparseRows,
     /// A measure of the time spent so far that is the same on every machine.
     pub steps: u64,
 }
@@ -63,6 +65,7 @@ impl Editor {
             care_sets: vec![CareSet::default(); blocks],
             drafts: Vec::new(),
             scratch: vec![Block::NONE; blocks],
+            sparse_rows: Vec::new(),
             steps: 0,
         };
         editor.load(network);

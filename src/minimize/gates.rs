@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::column::{Block, CareSet, meets};
+use super::column::{Block, CareSet, SparseRows, meets};
 use super::cost::{Cost, MULTIPLEXER};
 use super::editor::Editor;
 use super::network::{CONSTANTS, Cell, Function, MOST_FANINS, Signal, Wire};
@@ -24,42 +24,57 @@ struct Level {
     factors: [Vec<Wire>; 2],
     /// Those that meet the care sets alone.
     equals: Vec<Wire>,
+    /// The rows that must be 1, and those that must be 0.
+    sides: [SparseRows; 2],
+}
+
+/// Whether a signal is 1 on all of some `rows`, and whether it is 0 on all.
+#[inline(always)]
+fn constant_on(rows: &SparseRows, value: &[Block], steps: &mut u64) -> [bool; 2] {
+    let [mut zeros, mut ones] = [Block::NONE; 2];
+    for &(block, rows) in rows {
+        (zeros, ones) = (zeros | rows & !value[block], ones | rows & value[block]);
+        *steps += 1;
+        if zeros.any() & ones.any() {
+            return [false; 2];
+        }
+    }
+    [!zeros.any(), !ones.any()]
 }
 
 impl Level {
     /// Sorts the divisors by what they can do for the care sets.
     #[inline(always)]
     fn scan(&mut self, editor: &mut Editor) {
-        let Self { care_sets, factors, equals } = self;
+        let Self { care_sets, factors, equals, sides } = self;
         factors.iter_mut().for_each(Vec::clear);
         equals.clear();
-        let mut steps = 10;
-        for &signal in &editor.divisors {
-            // Whether the signal is ever 0 or ever 1 where it should be 1, and the same where it should be 0.
-            let mut seen = 0u8;
-            for (&value, care_set) in editor.value(signal).iter().zip(&*care_sets) {
-                seen |= u8::from((care_set.on & !value).any())
-                    | u8::from((care_set.on & value).any()) << 1
-                    | u8::from((care_set.off & !value).any()) << 2
-                    | u8::from((care_set.off & value).any()) << 3;
-                steps += 2;
-                if seen == 0b1111 {
-                    break;
+        sides.iter_mut().for_each(Vec::clear);
+        for (block, care_set) in care_sets.iter().enumerate() {
+            for (side, rows) in sides.iter_mut().zip([care_set.on, care_set.off]) {
+                if rows.any() {
+                    side.push((block, rows));
                 }
             }
-            if seen == 0b1111 {
+        }
+        let mut steps = (10 + 2 * care_sets.len() + 2 * editor.divisors.len()) as u64;
+        for &signal in &editor.divisors {
+            let value = editor.value(signal);
+            let (on, off) =
+                (constant_on(&sides[0], value, &mut steps), constant_on(&sides[1], value, &mut steps));
+            if on == [false; 2] && off == [false; 2] {
                 continue;
             }
             for is_inverted in [false, true] {
                 let wire = Wire { signal, is_inverted };
-                let covers_on = seen >> u8::from(is_inverted) & 1 == 0;
-                if covers_on && seen >> (3 - u8::from(is_inverted)) & 1 == 0 {
+                let [covers_on, covers_off] = [on[usize::from(is_inverted)], off[usize::from(is_inverted)]];
+                if covers_on && off[usize::from(!is_inverted)] {
                     equals.push(wire);
                 } else if signal as usize >= CONSTANTS {
                     if covers_on {
                         factors[0].push(wire);
                     }
-                    if seen >> (2 + u8::from(is_inverted)) & 1 == 0 {
+                    if covers_off {
                         factors[1].push(wire);
                     }
                 }
@@ -100,6 +115,9 @@ impl Proposer {
         if let Some(wire) = pick(equals, random).filter(|wire| free || !wire.is_inverted || random.bool()) {
             return Some(Cell::copy_of(wire));
         }
+        if editor.cost == Cost::And && new_gates == 2 && random.bool() {
+            return parity_of_ands(editor, &self.levels[0], random);
+        }
         // Each gate but the last lacks one fanin, which the next is to make.
         let mut unfinished = [None; 2];
         let mut depth = 0;
@@ -122,6 +140,17 @@ impl Proposer {
             editor.cost.admits(&cell).then_some(())?;
             cell = finished(outer, Wire::plain(editor.draft(cell)));
         }
+        editor.cost.admits(&cell).then_some(cell)
+    }
+
+    /// The open cell as it is, and then a gate that joins it with a signal which makes no difference.
+    #[inline(always)]
+    pub fn with_another_wire(&self, editor: &mut Editor, root: Signal, random: &mut Rng) -> Option<Cell> {
+        let own = editor.cells[root as usize];
+        let inverts = random.bool();
+        let wire = pick(&self.levels[0].factors[usize::from(inverts)], random)?;
+        (!own.fanins().contains(&wire.signal)).then_some(())?;
+        let cell = Cell::and(&[Wire::plain(editor.draft(own)).inverted_if(inverts), wire], inverts);
         editor.cost.admits(&cell).then_some(cell)
     }
 }
@@ -234,34 +263,39 @@ fn product(editor: &mut Editor, level: &Level, inverts: bool, random: &mut Rng) 
                 used += 1;
             }
         }
-        let (early, late) = factors.split_at(random.usize(..factors.len()));
-        for &last in late.iter().chain(early) {
-            wires[used] = last;
-            let mut steps = 1;
-            let leaves_none = level.care_sets.iter().enumerate().all(
-                #[inline(always)]
-                |(block, care_set)| {
-                    steps += 2;
-                    let low = if inverts { care_set.on } else { care_set.off };
-                    !wires[..=used]
-                        .iter()
-                        .fold(
-                            low,
-                            #[inline(always)]
-                            |left, wire| {
-                                left & (editor.value(wire.signal)[block] ^ Block::splat(wire.is_inverted))
-                            },
-                        )
-                        .any()
-                },
-            );
-            editor.steps += steps;
-            if leaves_none {
-                let cell = Cell::and(&wires[..=used], inverts);
-                if editor.cost.admits(&cell) {
-                    return Some(cell);
+        let mut left = std::mem::take(&mut editor.sparse_rows);
+        left.clear();
+        for &(block, mut rows) in &level.sides[usize::from(!inverts)] {
+            for wire in &wires[..used] {
+                rows = rows & (editor.value(wire.signal)[block] ^ Block::splat(wire.is_inverted));
+            }
+            if rows.any() {
+                left.push((block, rows));
+            }
+        }
+        let start = random.usize(..factors.len());
+        let mut steps = 5 + level.care_sets.len() as u64;
+        let mut found = None;
+        'lasts: for index in start..start + factors.len() {
+            let last = factors[if index < factors.len() { index } else { index - factors.len() }];
+            let (value, flip) = (editor.value(last.signal), Block::splat(last.is_inverted));
+            for &(block, rows) in &left {
+                steps += 1;
+                if (rows & (value[block] ^ flip)).any() {
+                    continue 'lasts;
                 }
             }
+            wires[used] = last;
+            let cell = Cell::and(&wires[..=used], inverts);
+            if editor.cost.admits(&cell) {
+                found = Some(cell);
+                break;
+            }
+        }
+        editor.sparse_rows = left;
+        editor.steps += steps;
+        if found.is_some() {
+            return found;
         }
     }
     None
@@ -290,21 +324,32 @@ fn parity(editor: &mut Editor, level: &Level, random: &mut Rng) -> Option<Cell> 
         let other = Signal::from(slots[hash(value[block] ^ care_set.on)]);
         if other != 0 {
             let (mut plain, mut inverted) = (true, true);
-            let fits = itertools::izip!(value, editor.value(other), &level.care_sets).all(
-                #[inline(always)]
-                |(&a, &b, care_set)| {
-                    plain &= !(a ^ b).select(care_set.off, care_set.on).any();
-                    inverted &= !(a ^ b).select(care_set.on, care_set.off).any();
-                    plain || inverted
-                },
-            );
-            if fits {
+            for ((&a, &b), care_set) in value.iter().zip(editor.value(other)).zip(&level.care_sets) {
+                plain &= !(a ^ b).select(care_set.off, care_set.on).any();
+                inverted &= !(a ^ b).select(care_set.on, care_set.off).any();
+                if !plain && !inverted {
+                    break;
+                }
+            }
+            if plain || inverted {
                 return Some(Cell::xor(Wire::plain(signal), Wire { signal: other, is_inverted: !plain }));
             }
         }
         slots[hash(value[block])] = signal as u16;
     }
     None
+}
+
+/// The same as three ANDs, which single moves would seldom come to.
+#[inline(always)]
+fn parity_of_ands(editor: &mut Editor, level: &Level, random: &mut Rng) -> Option<Cell> {
+    let xor = parity(editor, level, random)?;
+    let is_mixed = random.bool();
+    let [a, b] = [Wire::plain(xor.fanins[0]), Wire { signal: xor.fanins[1], is_inverted: is_mixed }];
+    let both = editor.draft(Cell::and(&[a, b], false));
+    let neither = editor.draft(Cell::and(&[!a, !b], false));
+    let inverts = xor.function == Function::Xor { inverts: !is_mixed };
+    Some(Cell::and(&[!Wire::plain(both), !Wire::plain(neither)], inverts))
 }
 
 /// An output of a decoder: on the lines of some other cell that has three, or else on three factors from early in the order.

@@ -21,7 +21,7 @@ pub struct Problem {
 /// Some of a problem's rows, as columns.
 #[derive(Clone)]
 pub struct Goal {
-    problem: Arc<Problem>,
+    pub problem: Arc<Problem>,
     /// The problem's number for each row. Those with the most answers come first.
     pub rows: Vec<u32>,
     pub inputs: Vec<Column>,
@@ -145,8 +145,11 @@ impl Goal {
 
     /// The answer that the outputs give on a row, with its number among that row's; `None` if they are wrong there.
     pub fn given(&self, place: usize, output: impl Fn(usize, usize) -> Block) -> Option<(usize, Answer)> {
-        let bit = |index: usize| column::get(&[output(index, place / Block::ROWS)], place % Block::ROWS);
-        let value = (0..self.outputs()).map(|index| u128::from(bit(index)) << index).sum();
+        let mut value = 0;
+        for index in 0..self.outputs() {
+            value |=
+                u128::from(column::get(&[output(index, place / Block::ROWS)], place % Block::ROWS)) << index;
+        }
         self.problem
             .answers
             .get(self.rows[place] as usize)

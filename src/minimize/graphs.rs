@@ -40,6 +40,8 @@ pub fn cell_of(fanins: &[Wire], truth: u16) -> Cell {
         (1, _, Some((row, _))) => Function::And { negated: 0, inverts: row == 0 },
         (2.., _, Some((row, inverts))) => Function::And { negated: !row & (rows - 1), inverts },
         (2, 0b0110 | 0b1001, _) => Function::Xor { inverts: truth & 1 == 1 },
+        // The table of three fanins is repeated for the fourth, as [`MULTIPLEXER`](super::MULTIPLEXER) is.
+        (3, ..) => Function::Table(truth & 0xFF | truth << 8),
         _ => Function::Table(truth),
     };
     let mut cell = Cell::new(fanins.iter().map(|wire| wire.signal), function);

@@ -9,7 +9,7 @@ pub const CONSTANTS: usize = 2;
 pub const MOST_FANINS: usize = 4;
 
 /// A signal or its complement.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Wire {
     pub signal: Signal,
     pub is_inverted: bool,
@@ -56,6 +56,11 @@ impl Wire {
 
     pub fn inverted_if(self, condition: bool) -> Self {
         Self { is_inverted: self.is_inverted != condition, ..self }
+    }
+
+    /// What it is called in another network, given that for each signal.
+    pub fn renamed(self, names: &[Self]) -> Self {
+        names[self.signal as usize].inverted_if(self.is_inverted)
     }
 }
 
@@ -114,6 +119,16 @@ impl Cell {
                 *truth = (0..16).map(|row| (*truth >> (row ^ 1 << place) & 1) << row).sum()
             }
         }
+    }
+
+    /// The cell in another network, given the wire there for each signal.
+    pub fn renamed(&self, names: &[Wire]) -> Self {
+        let mut cell = *self;
+        self.fanins()
+            .iter()
+            .enumerate()
+            .for_each(|(place, &fanin)| cell.reconnect(place, names[fanin as usize]));
+        cell
     }
 
     /// As for [`Function::Table`], on all sixteen rows.
@@ -188,18 +203,63 @@ impl Network {
         Wire::plain((self.first_cell() + self.cells.len() - 1) as Signal)
     }
 
+    pub fn signals(&self) -> usize {
+        self.first_cell() + self.cells.len()
+    }
+
+    /// The cell that drives a signal, unless that is a constant or an input.
+    pub fn cell(&self, signal: Signal) -> Option<&Cell> {
+        (signal as usize).checked_sub(self.first_cell()).map(|index| &self.cells[index])
+    }
+
+    /// Each cell with its signal, in order.
+    pub fn numbered(&self) -> impl DoubleEndedIterator<Item = (Signal, &Cell)> {
+        (self.first_cell() as Signal..self.signals() as Signal).zip(&self.cells)
+    }
+
+    /// For each signal, whether it is one of the `roots` or feeds any.
+    pub fn cone(&self, roots: impl IntoIterator<Item = Signal>) -> Vec<bool> {
+        let mut is_within = vec![false; self.signals()];
+        roots.into_iter().for_each(|root| is_within[root as usize] = true);
+        for (signal, cell) in self.numbered().rev() {
+            if is_within[signal as usize] {
+                cell.fanins().iter().for_each(|&fanin| is_within[fanin as usize] = true);
+            }
+        }
+        is_within
+    }
+
+    /// Without the cells that no output depends on.
+    pub fn pruned(&self) -> Self {
+        let is_needed = self.cone(self.outputs.iter().map(|wire| wire.signal));
+        let mut pruned = Self::new(self.inputs);
+        let mut names = self.own_names();
+        for (signal, cell) in self.numbered().filter(|&(signal, _)| is_needed[signal as usize]) {
+            names[signal as usize] = pruned.add(cell.renamed(&names));
+        }
+        pruned.outputs = self.outputs.iter().map(|wire| wire.renamed(&names)).collect();
+        pruned
+    }
+
+    /// The wire of each signal, from which a renaming starts.
+    pub fn own_names(&self) -> Vec<Wire> {
+        (0..self.signals() as Signal).map(Wire::plain).collect()
+    }
+
     /// Adds the cells of another network, with some wires in place of its inputs. Gives its outputs.
     pub fn embed(&mut self, other: &Self, inputs: &[Wire]) -> Vec<Wire> {
         let mut names: Vec<Wire> = [0, 1].map(Wire::plain).iter().chain(inputs).copied().collect();
-        for own in &other.cells {
-            let mut cell = *own;
-            own.fanins()
-                .iter()
-                .enumerate()
-                .for_each(|(place, &fanin)| cell.reconnect(place, names[fanin as usize]));
-            names.push(self.add(cell));
+        for cell in &other.cells {
+            names.push(self.add(cell.renamed(&names)));
         }
-        other.outputs.iter().map(|wire| names[wire.signal as usize].inverted_if(wire.is_inverted)).collect()
+        other.outputs.iter().map(|wire| wire.renamed(&names)).collect()
+    }
+
+    /// The network with so many `inputs`, and with some of their `wires` in place of its own.
+    pub fn fed_by(&self, inputs: usize, wires: impl Iterator<Item = Wire>) -> Self {
+        let mut network = Self::new(inputs);
+        network.outputs = network.embed(self, &wires.collect::<Vec<Wire>>());
+        network
     }
 
     /// The outputs for each of some inputs.
@@ -217,8 +277,16 @@ impl Network {
     }
 
     /// The value of each output. It goes a few blocks at a time, so that all signals stay in the processor's cache.
-    #[inline(always)]
     pub fn simulate(&self, inputs: &[Column], blocks: usize) -> Vec<Column> {
+        #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt", "aarch64+neon"))]
+        fn with_vector_instructions(network: &Network, inputs: &[Column], blocks: usize) -> Vec<Column> {
+            network.simulate_in_chunks(inputs, blocks)
+        }
+        with_vector_instructions(self, inputs, blocks)
+    }
+
+    #[inline(always)]
+    fn simulate_in_chunks(&self, inputs: &[Column], blocks: usize) -> Vec<Column> {
         const CHUNK: usize = 8;
         let mut values = vec![[Block::NONE; CHUNK]; self.first_cell() + self.cells.len()];
         values[1] = [Block::ALL; CHUNK];

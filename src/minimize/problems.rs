@@ -1,38 +1,100 @@
 //! A specification as rows with their answers.
 
+use super::Helpers;
 use super::goal::Problem;
 use crate::logic::{Graph, Vectors, bits, rows_of};
-use crate::spec::{Answer, Answers, Behaviour, Interaction, Listing, Spec};
+use crate::spec::{Answer, Answers, Interaction, Listing, Reference, Spec};
 
 /// With more inputs than this, the rows are too many to list.
 const MOST_LISTED_INPUTS: usize = 20;
+const SAMPLED_CENTRES: usize = 1000;
 
 impl Problem {
-    /// `own` meets the specification. Where that cannot list its answers, or has a clock, they are those of `own`.
-    pub fn of(spec: &Spec, own: &Graph) -> Option<Self> {
+    /// The answers that a specification allows, if it can list them. `own` is a circuit that meets it.
+    pub fn asked_by(spec: &Spec, own: &Graph) -> Option<Self> {
         let (inputs, outputs) = (own.sources().len(), own.sinks().len());
         if let Some(Listing { rows, answers, steering }) = spec.interaction().and_then(Interaction::listing) {
             return Some(Self { inputs, outputs, rows, answers, steering });
         }
-        if inputs > MOST_LISTED_INPUTS || outputs > u128::BITS as usize {
-            return None;
-        }
-        let all = Vectors::from_numbers(inputs, 0..1 << inputs);
-        let mut answers = Answers::default();
-        match (&spec.behaviour, spec.relation()) {
-            (_, Some(relation)) => answers = relation.allowed(&all),
-            (Behaviour::Reference(reference), _) if !spec.interface.is_clocked() => {
-                for row in rows_of(&reference.graph.columns(), &all).iter() {
-                    let pattern = reference.pattern(row);
-                    let [value, care] = [pattern.value, pattern.care].map(|words| bits::to_u128(&words));
-                    answers.push([Answer { ones: value, zeros: care & !value }]);
-                }
+        let all = every_input(own)?;
+        let answers = match spec.relation() {
+            Some(relation) => relation.allowed(&all),
+            None => {
+                let reference = spec.reference().filter(|_| !spec.interface.is_clocked())?;
+                allowed_by(reference, &rows_of(&reference.graph.columns(), &all))
             }
-            _ => rows_of(&own.columns(), &all)
-                .iter()
-                .for_each(|row| answers.push([Answer::exactly(bits::to_u128(row), outputs)])),
-        }
+        };
         Some(Self::listed(inputs, outputs, (0..).zip(answers.iter())))
+    }
+
+    /// The problem that only a circuit's own function solves. Its registers count as inputs and as outputs.
+    pub fn computed_by(own: &Graph) -> Option<Self> {
+        let (all, outputs) = (every_input(own)?, own.sinks().len());
+        let mut answers = Answers::default();
+        rows_of(&own.columns(), &all)
+            .iter()
+            .for_each(|row| answers.push([Answer::exactly(bits::to_u128(row), outputs)]));
+        Some(Self::listed(all.width(), outputs, (0..).zip(answers.iter())))
+    }
+
+    /// Some rows of a clockless model that has too many to list: random ones, each with those that differ from it in one input.
+    pub fn sampled(spec: &Spec) -> Option<Self> {
+        let reference = spec.reference().filter(|_| !spec.interface.is_clocked())?;
+        let (inputs, outputs) = (reference.graph.inputs().len(), reference.output_bits());
+        (inputs <= u64::BITS as usize && outputs <= u128::BITS as usize).then_some(())?;
+        let mut random = fastrand::Rng::with_seed(1);
+        let centres = (0..SAMPLED_CENTRES).map(|_| random.u64(..) & bits::mask(inputs));
+        let rows: Vec<u64> = centres
+            .flat_map(|centre| (0..inputs).map(move |input| centre ^ 1 << input).chain([centre]))
+            .collect();
+        let answers = allowed_by(
+            reference,
+            &reference.graph.evaluate(&Vectors::from_numbers(inputs, rows.iter().copied())),
+        );
+        Some(Self::listed(inputs, outputs, rows.into_iter().zip(answers.iter())))
+    }
+
+    /// The same problem with more inputs and more outputs, for chips that work beside the network.
+    pub fn beside(self, Helpers { given, needed }: &Helpers) -> Self {
+        let vectors = Vectors::from_numbers(self.inputs, self.rows.iter().copied());
+        let (more_inputs, more_outputs) = (given.evaluate(&vectors), needed.evaluate(&vectors));
+        let rows =
+            self.rows.iter().zip(more_inputs.words()).map(|(row, more)| row | more << self.inputs).collect();
+        let mut answers = Answers::default();
+        for (own, more) in self.answers.iter().zip(more_outputs.iter()) {
+            let more = Answer::exactly(bits::to_u128(more), needed.outputs.len());
+            let widened = |own: &Answer| Answer {
+                ones: own.ones | more.ones << self.outputs,
+                zeros: own.zeros | more.zeros << self.outputs,
+            };
+            answers.push(own.iter().map(widened));
+        }
+        let (inputs, outputs) = (self.inputs + given.outputs.len(), self.outputs + needed.outputs.len());
+        Self { inputs, outputs, rows, answers, steering: self.steering }
+    }
+
+    /// The problem without the inputs that make no difference, each of which halves its rows; and the places of the others.
+    pub fn narrowed(self) -> (Self, Vec<usize>) {
+        let is_idle = |input: usize| {
+            let mut raised =
+                self.rows.iter().zip(self.answers.iter()).filter(|(row, _)| *row >> input & 1 == 1);
+            raised.all(|(row, answers)| {
+                self.rows
+                    .binary_search(&(row ^ 1 << input))
+                    .is_ok_and(|twin| self.answers.get(twin) == answers)
+            })
+        };
+        let mut kept: Vec<usize> =
+            (0..self.inputs).filter(|&input| self.steering.is_some() || !is_idle(input)).collect();
+        // A search needs some input.
+        if kept.len() == self.inputs || kept.is_empty() {
+            kept = (0..self.inputs).collect();
+            return (self, kept);
+        }
+        let mask: u64 = kept.iter().map(|input| 1 << input).sum();
+        let packed = |row: u64| kept.iter().rev().fold(0, |packed, input| packed << 1 | row >> input & 1);
+        let rows = self.rows.iter().zip(self.answers.iter()).filter(|(row, _)| *row & !mask == 0);
+        (Self::listed(kept.len(), self.outputs, rows.map(|(&row, answers)| (packed(row), answers))), kept)
     }
 
     /// The problem of some rows, less those on which any answer will do.
@@ -49,4 +111,22 @@ impl Problem {
         }
         problem
     }
+}
+
+/// The answer that each vector of a model's `outputs` asks for.
+fn allowed_by(reference: &Reference, outputs: &Vectors) -> Answers {
+    let mut answers = Answers::default();
+    for row in outputs.iter() {
+        let pattern = reference.pattern(row);
+        let [value, care] = [pattern.value, pattern.care].map(|words| bits::to_u128(&words));
+        answers.push([Answer { ones: value, zeros: care & !value }]);
+    }
+    answers
+}
+
+/// `None` if a circuit has too many inputs or outputs for a problem.
+fn every_input(circuit: &Graph) -> Option<Vectors> {
+    let inputs = circuit.sources().len();
+    let fits = inputs <= MOST_LISTED_INPUTS && circuit.sinks().len() <= u128::BITS as usize;
+    fits.then(|| Vectors::from_numbers(inputs, 0..1 << inputs))
 }

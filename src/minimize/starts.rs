@@ -7,6 +7,14 @@ use super::column::{self, Block, CareSet, Column, meets};
 use super::goal::Goal;
 use super::network::{Cell, Network, Wire};
 
+/// A network that meets the goal, from which a search sets out.
+#[derive(Clone)]
+pub struct Start {
+    pub network: Network,
+    /// What it is, in words for the report, such as "a product".
+    pub origin: String,
+}
+
 /// How a function is split on one input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Expansion {

@@ -14,10 +14,12 @@ use crate::formats::{aiger, blif, verilog};
 use crate::host::Host;
 use crate::logic::chips::Stock;
 use crate::logic::{Circuit, Graph, Port};
-use crate::minimize::{Cost, MOST_GATES, Request, STEPS_IN_AN_EFFORT, minimize};
+use crate::minimize::{
+    Cost, MOST_GATES, Minimized, OWN_CIRCUIT, Purpose, Request, STEPS_IN_AN_EFFORT, in_cells, minimize,
+};
 use crate::verify::{Dut, require_right_to_build};
 
-const USUAL_EFFORT: u32 = 120;
+const USUAL_EFFORT: u32 = 200;
 
 /// What is counted.
 #[derive(Clone, Copy, Default, Serialize, Deserialize, strum::Display)]
@@ -45,6 +47,16 @@ impl Measure {
             Self::Chips => Cost::chips(),
         }
     }
+
+    /// The size of a graph that is made of the cells that it counts.
+    fn of(self, graph: &Graph) -> Result<usize> {
+        match self {
+            Self::Chips => Mapped::of_gates(graph).count(Stock::ALL),
+            _ => {
+                Ok(graph.cone(&graph.outputs).ones().filter(|&node| !graph.operands(node).is_empty()).count())
+            }
+        }
+    }
 }
 
 #[derive(Default)]
@@ -53,12 +65,15 @@ pub struct Minimize {
     /// What is counted [default: gate]
     #[cfg_attr(feature = "cli", arg(long))]
     cost: Option<Measure>,
-    /// How long to search, in about tenths of a second; Ctrl-C keeps the best so far [default: 120]
+    /// How long to search, in about tenths of a second; Ctrl-C keeps the best so far [default: 200]
     #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     effort: Option<u32>,
     /// Another seed makes another search [default: 1]
     #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     seed: Option<u64>,
+    /// After the search, spend as much effort again on proving that no circuit is smaller
+    #[cfg_attr(feature = "cli", arg(long))]
+    exact: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -66,6 +81,8 @@ pub struct Record {
     cost: Measure,
     effort: u32,
     seed: u64,
+    #[serde(default)]
+    exact: bool,
 }
 
 /// For the option of the other targets that minimise on their way.
@@ -73,13 +90,13 @@ pub const EFFORT_HELP: &str =
     "How long to search for smaller logic, in about tenths of a second; 0 for not at all [default: 20]";
 
 /// A unit's circuit in fewer cells, and checked; `None` if it is too large to work on. `own` is its logic as it is.
-fn minimized(host: &dyn Host, unit: &Unit, own: &Graph, request: Request) -> Result<Option<Graph>> {
-    let mut found = minimize(&unit.spec, own, request, host);
+fn minimized(host: &dyn Host, unit: &Unit, own: &Graph, request: Request) -> Result<Option<Minimized>> {
+    let Some(mut found) = minimize(&unit.spec, own, request, host) else { return Ok(None) };
     if own.has_controls() {
-        found = found.map(|logic| own.with_logic(&logic));
+        found.graph = own.with_logic(&found.graph);
     }
-    found.iter().try_for_each(|graph| require_right_to_build(&unit.spec, graph))?;
-    Ok(found)
+    require_right_to_build(&unit.spec, &found.graph)?;
+    Ok(Some(found))
 }
 
 /// The same in LUTs, for Verilog or a bitstream. Unless an `effort` is given, a large circuit is left to Yosys, which then does better.
@@ -89,7 +106,7 @@ pub fn in_luts(host: &dyn Host, unit: &Unit, own: &Graph, effort: Option<u32>) -
     let is_wanted = effort.is_some() || own.sources().len() <= MOST_INPUTS && own.nodes().len() <= MOST_NODES;
     Request::on_the_way(Cost::Lut4, effort)
         .filter(|_| is_wanted && !unit.spec.interface.has_pads())
-        .map_or(Ok(None), |request| minimized(host, unit, own, request))
+        .map_or(Ok(None), |request| Ok(minimized(host, unit, own, request)?.map(|found| found.graph)))
 }
 
 /// A graph as a module that can stand in for a unit's own.
@@ -105,18 +122,49 @@ pub struct Summary {
     top: String,
     cost: Measure,
     size: usize,
+    /// The size of the design's own circuit.
+    start: usize,
+    /// What the search made the smallest circuit from, in words.
+    origin: String,
+    /// The most cells between an input and an output.
+    depth: usize,
+    lower_bound: usize,
+    optimal: bool,
 }
 
 impl fmt::Display for Summary {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Self { top, origin, depth, .. } = self;
         let what = match self.cost {
             Measure::And => "two-input ANDs",
             Measure::Gate => "two-input gates",
             Measure::Lut4 => "LUT4s",
             Measure::Chips => "74HCT chips",
         };
-        writeln!(out, "The size of the module {}, in {what}: {}.", self.top, grouped(self.size))
+        writeln!(out, "The size of the module {top}, in {what}: {}.", grouped(self.size))?;
+        writeln!(
+            out,
+            "It was {} before. It was found from {origin}, and its depth is {depth}.",
+            grouped(self.start)
+        )?;
+        if self.optimal {
+            writeln!(out, "It is proved that no circuit is smaller.")
+        } else {
+            writeln!(
+                out,
+                "No circuit is smaller than {}; a smaller one than this may exist.",
+                grouped(self.lower_bound)
+            )
+        }
     }
+}
+
+fn depth_of(graph: &Graph) -> usize {
+    let mut depths: Vec<usize> = Vec::new();
+    for node in 0..graph.nodes().len() {
+        depths.push(graph.operands(node).iter().map(|operand| depths[operand.node()] + 1).max().unwrap_or(0));
+    }
+    graph.outputs.iter().map(|output| depths[output.node()]).max().unwrap_or(0)
 }
 
 impl Target for Minimize {
@@ -135,25 +183,28 @@ impl Target for Minimize {
             cost: self.cost.unwrap_or_default(),
             effort: self.effort.unwrap_or(USUAL_EFFORT),
             seed: self.seed.unwrap_or(1),
+            exact: self.exact,
         };
-        let Record { cost, effort, seed } = record;
-        let request = Request {
-            cost: cost.cost(),
-            steps: u64::from(effort) * STEPS_IN_AN_EFFORT,
-            seed,
-            keeps_best: true,
-        };
-        let graph = minimized(host, unit, &Graph::of(&unit.circuit), request)?.ok_or_else(|| {
+        let Record { cost, effort, seed, exact } = record;
+        let steps = u64::from(effort) * STEPS_IN_AN_EFFORT;
+        let purpose = if exact { Purpose::Proof { steps } } else { Purpose::Smallest };
+        let own = unit.advice.cells.clone().unwrap_or_else(|| Graph::of(&unit.circuit));
+        let found = minimized(host, unit, &own, Request { cost: cost.cost(), steps, seed, purpose })?;
+        let Minimized { mut graph, mut origin, lower_bound } = found.ok_or_else(|| {
             invalid!(
                 "this has over {} gates, which is the limit; {}",
                 grouped(MOST_GATES),
                 unit.if_too_large()
             )
         })?;
-        let size = match cost {
-            Measure::Chips => Mapped::of_gates(&graph).count(Stock::ALL)?,
-            _ => graph.cone(&graph.outputs).ones().filter(|&node| !graph.operands(node).is_empty()).count(),
-        };
+        let own = in_cells(&own, cost.cost());
+        let (mut size, start) = (cost.of(&graph)?, cost.of(&own)?);
+        // The search does not know of parity chips and buffers, which are added when gates are packed.
+        if start < size {
+            require_right_to_build(&unit.spec, &own)?;
+            (graph, size, origin) = (own, start, OWN_CIRCUIT.into());
+        }
+        assert!(lower_bound <= size, "a lower bound of {lower_bound} cannot hold beside a circuit of {size}");
         let top = unit.circuit.name();
         let names = Port::bits(&interface.ports()).map(|(port, index)| port.bit_name(index)).collect_vec();
         let files = [
@@ -165,7 +216,16 @@ impl Target for Minimize {
         Ok(Made::new(
             files.into(),
             record,
-            Summary { top: top.into(), cost, size },
+            Summary {
+                top: top.into(),
+                cost,
+                size,
+                start,
+                origin,
+                depth: depth_of(&graph),
+                lower_bound,
+                optimal: size == lower_bound,
+            },
             format!("minimize-{cost}"),
         ))
     }

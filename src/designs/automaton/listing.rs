@@ -2,7 +2,7 @@
 
 use crate::base::Result;
 use crate::logic::{Builder, Circuit, Cut, Expr, Interface, Port, Table};
-use crate::minimize::{Cost, Request, minimize_rows};
+use crate::minimize::{Cost, Purpose, Request, minimize_rows};
 
 /// A shorter table stays one, and can be read.
 const MOST_ROWS_READABLE: usize = 32;
@@ -46,8 +46,12 @@ impl Listing<'_> {
             let table = Table::new(width, 0, rows).annotate(|_, value| meaning(value));
             return Ok(Delayed { value: builder.lookup(name, address, table), delay: 0 });
         };
-        let request =
-            Request { cost: Cost::Lut4, steps: steps * rows.len() as u64, seed: 1, keeps_best: false };
+        let request = Request {
+            cost: Cost::Lut4,
+            steps: steps * rows.len() as u64,
+            seed: 1,
+            purpose: Purpose::OnTheWay,
+        };
         let graph = minimize_rows(address.width(), width, &rows, request);
         let mut interface = Interface::clockless(
             vec![Port::new("address_i", address.width())],
