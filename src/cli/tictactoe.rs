@@ -15,7 +15,7 @@ use crate::designs::game::advice::Advice;
 use crate::designs::game::spec::Cover;
 use crate::designs::game::spec::playout::Odds;
 use crate::designs::game::tictactoe;
-use crate::minimize::{Cost, Request};
+use crate::minimize::{Cost, Purpose, Request};
 use crate::solvers::game::rules::{Move, Outcome};
 use crate::tools::Native;
 
@@ -39,7 +39,7 @@ pub enum TicTacToe {
         #[arg(short, long, value_name = "DIR")]
         output: Option<PathBuf>,
     },
-    /// Search for the gates of the logic form, and print them as they are stored in the source
+    /// Search on from the gates of the logic form, and print them as they are stored in the source
     #[command(hide = true)]
     Derive {
         cover: Cover,
@@ -76,8 +76,9 @@ impl Verbs for TicTacToe {
             ),
             Self::Derive { cover, seed, steps, chips } => {
                 let cost = if chips { Cost::chips() } else { Cost::Lut4 };
-                let request = Request { cost, steps: u64::from(steps) * 10_000, seed, keeps_best: true };
-                Ok(Report::of(&Derived { network: tictactoe::gates::derive(host, cover, request)? }))
+                let request =
+                    Request { cost, steps: u64::from(steps) * 10_000, seed, purpose: Purpose::Smallest };
+                Ok(Report::of(&Derived { network: tictactoe::gates::derive(cover, request, host)? }))
             }
         }
     }

@@ -22,7 +22,9 @@ pub use programs::Fit;
 use crate::base::text::grouped;
 use crate::base::{Error, Progress, Result, Shortage, invalid};
 use crate::electronics::gal::{Architecture, GalChip, PinNames};
-use crate::logic::{Graph, Labelled, Literal};
+use crate::electronics::mapped::Mapped;
+use crate::logic::{Labelled, Literal};
+use crate::mapper::flattened;
 use crate::minimize::{Cost, Request, minimize};
 use crate::spec::Spec;
 use collapse::Limits;
@@ -50,7 +52,7 @@ pub struct Job<'a> {
     pub pins: &'a [PinChoice],
     pub effort: Option<u32>,
     /// The same circuit in other gates, if a long search has been spent on that.
-    pub known_gates: Option<&'a Graph>,
+    pub known: Option<&'a Mapped>,
 }
 
 /// The fewest and smallest chips that are found for a job. It is up to the caller to check them.
@@ -117,10 +119,11 @@ fn structures(progress: &dyn Progress, job: &Job, rules: Rules) -> Result<Vec<Lo
     let request =
         Request::on_the_way(Cost::Gate, job.effort.map(|effort| effort / 2).or(Some(USUAL_EFFORT / 2)));
     let minimised = request
-        .filter(|_| !interface.is_clocked() && !interface.has_pads() && job.known_gates.is_none())
-        .and_then(|request| minimize(job.spec, &job.logic.graph, request, progress));
-    let others =
-        job.known_gates.into_iter().chain(&minimised).map(|graph| rules.logic.with_outputs_of(graph));
+        .filter(|_| !interface.is_clocked() && !interface.has_pads() && job.known.is_none())
+        .and_then(|request| minimize(job.spec, &job.logic.graph, request, progress))
+        .map(|found| found.graph);
+    let known = job.known.map(|known| flattened(known, job.logic.graph.inputs().len())).transpose()?;
+    let others = known.iter().chain(&minimised).map(|graph| rules.logic.with_outputs_of(graph));
     Ok([rules.logic.clone()].into_iter().chain(others).collect())
 }
 

@@ -25,7 +25,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use crate::base::{Result, Shortage};
+use crate::base::{Result, Shortage, invalid};
 use crate::electronics::mapped::Mapped;
 use crate::host::Host;
 use crate::logic::chips::Stock;
@@ -51,8 +51,8 @@ pub struct Job<'a> {
     pub has_power_on_reset: bool,
     pub stock: Stock,
     pub effort: Option<u32>,
-    /// The circuit as gates of chips, if a long search has been spent on that.
-    pub known_gates: Option<&'a Graph>,
+    /// The circuit as chips, if a long search has been spent on that.
+    pub known: Option<&'a Mapped>,
     /// A mapping of more chips than this would be of no use, so the job may fail at once if it cannot expect fewer.
     pub most_chips: Option<usize>,
 }
@@ -90,6 +90,13 @@ pub fn map_plainly(host: &dyn Host, job: &Job) -> Result<Mapping> {
     Ok(Mapping { mapped, names: composed.names(job.logic) })
 }
 
+/// Clockless chips and their glue as one graph. The circuit has so many `inputs`.
+pub fn flattened(mapped: &Mapped, inputs: usize) -> Result<Graph> {
+    let mut circuit = Graph::default();
+    circuit.add_inputs(inputs);
+    Ok(Composed::of(mapped, &circuit, &[]).ok_or_else(|| invalid!("the chips lie in a loop"))?.graph)
+}
+
 /// A graph as ANDs and XORs, with the controls of its registers as its last outputs.
 fn as_gates(graph: &Graph) -> Graph {
     let mut graph = graph.clone();
@@ -115,6 +122,14 @@ fn fewest_chips(
     invariants: &[Invariant],
 ) -> Result<(Mapped, Composed)> {
     let mut best: Option<(usize, (Mapped, Composed))> = None;
+    if let Some(known) = job.known.filter(|_| job.stock == Stock::ALL) {
+        let composed = Composed::of(known, &job.logic.graph, job.pads).expect("known chips lie in no loop");
+        // A search of the usual length would not do better.
+        if job.effort.is_none() {
+            return Ok((known.clone(), composed));
+        }
+        best = Some((known.count(job.stock)?, (known.clone(), composed)));
+    }
     let mut failure = None;
     for draft in tries::drafts(job, gates, invariants)? {
         let most_chips = best.as_ref().map(|(count, _)| count.saturating_sub(1)).or(job.most_chips);
@@ -154,11 +169,10 @@ fn finished(host: &dyn Host, job: &Job, draft: &Draft) -> Result<(Mapped, Compos
     };
     // With no chips, the glue is the whole circuit, and has all the freedom that its specification leaves.
     let is_all_glue = draft.mapped.chips.is_empty() && job.pads.is_empty();
-    let mapped = match job.known_gates {
-        Some(known) if is_all_glue && job.effort.is_none() && job.stock == Stock::ALL => {
-            Mapped::of_gates(known)
+    let mapped = match job.known {
+        Some(known) if is_all_glue => {
+            Mapped::of_gates(&glue::searched(host, job, job.spec, &flattened(known, graph.inputs().len())?))
         }
-        Some(known) if is_all_glue => Mapped::of_gates(&glue::searched(host, job, job.spec, known)),
         None if is_all_glue => Mapped::of_gates(&glue::in_gates(host, job, job.spec, graph)?),
         _ => glue::finish(host, job, &draft)?,
     };
@@ -166,9 +180,7 @@ fn finished(host: &dyn Host, job: &Job, draft: &Draft) -> Result<(Mapped, Compos
     match compose(mapped) {
         Some(mapping) => Ok(mapping),
         None => compose(glue::finish(host, &Job { effort: Some(0), ..*job }, &draft)?).ok_or_else(|| {
-            crate::base::invalid!(
-                "the chips that were found lie in a loop; try another --effort, or --style classic"
-            )
+            invalid!("the chips that were found lie in a loop; try another --effort, or --style classic")
         }),
     }
 }

@@ -25,7 +25,7 @@ const SWEEP_STEPS: u64 = 1 << 18;
 /// Different drafts, in each of which every bit has its chip. One is of gates alone.
 pub fn drafts(job: &Job, gates: &Graph, invariants: &[Invariant]) -> Result<Vec<Draft>> {
     // A short search adds nothing to a long one.
-    let is_settled = job.known_gates.is_some() && job.effort.is_none();
+    let is_settled = job.known.is_some() && job.effort.is_none();
     let most_nodes = if job.most_chips.is_some() { MOST_NODES_WITH_A_RIVAL } else { MOST_NODES };
     let is_searched = gates.nodes().len() <= most_nodes && !is_settled;
     let start = Draft::new(job, gates, invariants);

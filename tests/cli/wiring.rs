@@ -8,8 +8,8 @@ fn all_three_styles_pass() {
     for (options, most) in [
         ("--style classic", 7),
         ("--style minimal", 3),
-        ("--style gates --decoder 154", 70),
-        ("--style gates --cover reachable --decoder 154", 45),
+        ("--style gates --decoder 154", 61),
+        ("--style gates --cover reachable --decoder 154", 39),
         ("--cover reachable --chip 27C040 --decoder 154", 6),
     ] {
         let chips = lab.json(0, &format!("tictactoe wiring {options} -o ."))["chips"].as_u64().unwrap();

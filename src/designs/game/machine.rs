@@ -310,6 +310,10 @@ impl Machine {
                 .filter(|_| is_coded && !self.coding.has_levels)
                 .map(|_| gates::best_chips(self.cover))
                 .transpose()?,
+            cells: self
+                .logic_gates()
+                .filter(|_| needs.ports == Ports::Core && self.preset.core_is_bare)
+                .cloned(),
             ..Advice::default()
         };
         Ok(Unit { shell, advice, ..Unit::new(self.preset.name, circuit, strategy.into_spec()) })

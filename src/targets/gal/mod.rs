@@ -69,7 +69,7 @@ impl Gal {
             chip: self.asked_chip()?,
             pins: &self.pin,
             effort: self.effort,
-            known_gates: unit.advice.in_chips.as_ref(),
+            known: unit.advice.in_chips.as_ref(),
         };
         fitter::fit(host, &job)
     }

@@ -40,7 +40,7 @@ pub fn board(host: &dyn Host, unit: &Unit, record: &Record, search: Search) -> R
             has_power_on_reset,
             stock: search.stock,
             effort: search.effort,
-            known_gates: unit.advice.in_chips.as_ref(),
+            known: unit.advice.in_chips.as_ref(),
             most_chips: search.rival.map(|rival| rival.saturating_sub(board.netlist.chips().count())),
         };
         match style {
@@ -127,11 +127,9 @@ fn add_gals(
     chip: Option<&'static GalChip>,
     title: &str,
 ) -> Result<Core> {
-    let Job { logic, spec, effort, known_gates, has_power_on_reset: comes_up_started, .. } = *job;
+    let Job { logic, spec, effort, known, has_power_on_reset: comes_up_started, .. } = *job;
     require_right_to_build(spec, &logic.graph)?;
-    let fit = fitter::fit(
-        host,
-        &fitter::Job { logic, spec, comes_up_started, chip, pins: &[], effort, known_gates },
-    )?;
+    let fit =
+        fitter::fit(host, &fitter::Job { logic, spec, comes_up_started, chip, pins: &[], effort, known })?;
     gal::add(board, socket, fit.gals, title, &logic.registers)
 }

@@ -1,15 +1,15 @@
-//! Derives the strategy as LUTs, and the whole machine as chips. The results of long searches are kept in `nets/`.
+//! The strategy as LUTs, and the whole machine as chips. The results of long searches are kept in `nets/`.
 
-use super::machine;
+use super::{counter, machine};
+use crate::base::Progress;
 use crate::base::Result;
 use crate::designs::Form;
 use crate::designs::game::spec::Cover;
 use crate::designs::game::spec::coding::Encoding;
-use crate::designs::game::{Machine, circuit};
-use crate::host::Host;
-use crate::host::yosys::mapping;
+use crate::electronics::mapped::Mapped;
 use crate::logic::Graph;
-use crate::minimize::{Request, minimize, stored};
+use crate::mapper::flattened;
+use crate::minimize::{Request, minimize, minimize_beside, stored};
 use crate::verify::require_right_to_build;
 
 /// The strategy in LUTs. Its inputs are the ROM's address lines and its outputs the nine squares.
@@ -20,37 +20,32 @@ pub fn best_luts(cover: Cover) -> Result<Graph> {
     })
 }
 
-/// The machine less its decoder, in 74HCT gates.
-pub fn best_chips(cover: Cover) -> Result<Graph> {
+/// The 74HCT gates that work beside the chips of the [`counter`].
+fn best_glue(cover: Cover) -> Result<Graph> {
     stored::read(match cover {
         Cover::All => include_str!("nets/all-chips.net"),
         Cover::Reachable => include_str!("nets/reachable-chips.net"),
     })
 }
 
-/// Where the searches start: "win, else block, else a list of patterns", annealed into LUTs that are short formulas.
-fn start(cover: Cover) -> Result<Graph> {
-    stored::read(match cover {
-        Cover::All => include_str!("nets/all-start.net"),
-        Cover::Reachable => include_str!("nets/reachable-start.net"),
-    })
+/// The machine less its decoder.
+pub fn best_chips(cover: Cover) -> Result<Mapped> {
+    Ok(counter::beside(&best_glue(cover)?, cover))
 }
 
-/// The text of one of those files. For chips, the strategy gets a quarter of the steps by itself, and then Yosys maps the
-/// whole machine for the rest.
-pub fn derive(host: &dyn Host, cover: Cover, request: Request) -> Result<String> {
+/// Searches on from one of those files, and gives the text that may take its place.
+pub fn derive(cover: Cover, request: Request, progress: &dyn Progress) -> Result<String> {
     let machine = machine(Form::Logic, cover)?;
-    let search = |encoding: Encoding, start: &Graph, request: Request| {
-        let spec = machine.strategy(encoding).into_spec();
-        let found = minimize(&spec, start, request, host).unwrap_or_else(|| start.clone());
-        require_right_to_build(&spec, &found).map(|()| found)
-    };
     if !request.cost.is_chips() {
-        return Ok(stored::write(&search(Encoding::Move { opens: false }, &start(cover)?, request)?));
+        let (spec, kept) = (machine.strategy(Encoding::Move { opens: false }).into_spec(), best_luts(cover)?);
+        let luts = minimize(&spec, &kept, request, progress).map_or(kept, |found| found.graph);
+        require_right_to_build(&spec, &luts)?;
+        return Ok(stored::write(&luts));
     }
-    let steps = request.steps / 4;
-    let strategy = search(Encoding::Move { opens: false }, &start(cover)?, Request { steps, ..request })?;
-    let around = Machine { known_gates: Some(strategy.to_gates()), ..machine.clone() };
-    let (mapped, _) = mapping::to_gates(host, &circuit::coded(&around, &[])?)?;
-    Ok(stored::write(&search(Encoding::Code, &mapped, Request { steps: 3 * steps, ..request })?))
+    let (spec, kept) = (machine.strategy(Encoding::Code).into_spec(), best_glue(cover)?);
+    let whole = |glue: &Graph| flattened(&counter::beside(glue, cover), counter::MACHINE_INPUTS);
+    let glue = minimize_beside(&spec, &whole(&kept)?, &counter::helpers(cover)?, &kept, request, progress)
+        .unwrap_or(kept);
+    require_right_to_build(&spec, &whole(&glue)?)?;
+    Ok(stored::write(&glue))
 }

@@ -2,6 +2,7 @@
 //!
 //! Any game with these rules gets the gates and the referee that are kept here. Only the preset has Holden's ROM.
 
+mod counter;
 pub mod gates;
 pub(super) mod holden;
 pub(super) mod referee;

@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use super::*;
 use crate::designs::game::tests::{Claims, claims, fault_of};
-use crate::host::InMemory;
+
 use crate::logic::{Graph, Vectors};
-use crate::minimize::{Cost, Request};
+use crate::minimize::{Cost, Purpose, Request, stored};
 use crate::solvers::game::Chance;
 use crate::solvers::game::Game;
 use crate::solvers::game::rules::{Board, Outcome, Position, Side};
@@ -152,12 +152,27 @@ fn one_wrong_bit_on_one_pattern_is_caught() {
 }
 
 #[test]
-fn a_short_search_is_repeatable_right_and_small() {
-    let request = Request { cost: Cost::Lut4, steps: 100_000_000, seed: 1, keeps_best: false };
-    for (cover, most) in [(Cover::All, 96), (Cover::Reachable, 72)] {
-        let text = gates::derive(&InMemory::default(), cover, request).unwrap();
-        assert_eq!(text, gates::derive(&InMemory::default(), cover, request).unwrap());
-        assert!(text.lines().count() <= most, "{text}");
+fn a_search_from_the_kept_gates_is_repeatable_right_and_no_larger() {
+    for (cover, cost) in
+        [(Cover::All, Cost::Lut4), (Cover::Reachable, Cost::Lut4), (Cover::Reachable, Cost::chips())]
+    {
+        let request = Request { cost, steps: 100_000_000, seed: 1, purpose: Purpose::OnTheWay };
+        let text = gates::derive(cover, request, &Silent).unwrap();
+        assert_eq!(text, gates::derive(cover, request, &Silent).unwrap());
+        let kept = stored::write(&gates::best_luts(cover).unwrap());
+        assert!(cost.is_chips() || text.lines().count() <= kept.lines().count(), "{text}");
+    }
+}
+
+#[test]
+fn the_counter_counts() {
+    let inputs = Vectors::from_numbers(counter::MACHINE_INPUTS, (0..1 << 19).step_by(37));
+    let [sums, parities] =
+        [Cover::All, Cover::Reachable].map(|cover| counter::helpers(cover).unwrap().given.evaluate(&inputs));
+    for (&input, &sum, &parity) in itertools::izip!(inputs.words(), sums.words(), parities.words()) {
+        let [x, empty] =
+            [input, !(input | input >> 9)].map(|squares| u64::from((squares & 511).count_ones()));
+        assert_eq!([sum, parity], [(2 * x + empty + (input >> 18) + 3) % 16, empty % 2]);
     }
 }
 
