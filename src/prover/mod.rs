@@ -8,6 +8,7 @@
 mod bounded;
 mod combinational;
 mod correspondence;
+mod local;
 mod reachability;
 pub mod sat;
 mod simulation;

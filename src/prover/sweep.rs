@@ -7,6 +7,7 @@ use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
 use super::Stop;
+use super::local::are_seen_equal;
 use super::sat::{Answer, Sat};
 use crate::logic::{Graph, Literal, Node};
 
@@ -105,6 +106,9 @@ impl Sweeper<'_> {
     }
 
     fn can_differ(&mut self, graph: &Graph, a: Literal, b: Literal) -> Answer {
+        if are_seen_equal(graph, [a, b]) {
+            return Answer::Unsatisfiable;
+        }
         match self.sat.can_all_hold(graph, &[a, !b], CONFLICTS) {
             Answer::Unsatisfiable => self.sat.can_all_hold(graph, &[!a, b], CONFLICTS),
             other => other,
