@@ -4,5 +4,6 @@ pub mod barrington;
 pub mod cellular;
 pub mod game;
 pub mod larsson;
+pub mod life;
 pub mod semigroup;
 pub mod tetris;

@@ -12,7 +12,7 @@ pub mod search;
 mod tests;
 mod world;
 
-pub use future::{FARTHEST, Future};
+pub use future::{FARTHEST, Future, affordable};
 pub use row::Row;
 pub use rule::{Larsson, Rule};
 pub use world::{Edge, Line, Span, World, advance};
