@@ -114,7 +114,13 @@ fn rules_of_games() {
 #[test]
 fn patterns() {
     torment(&["#C Larsson 2,1\nx = 12, y = 3, rule = W110\n2ob3o2$10bo!\n"], |text| {
-        rle::read(text, &mut Vec::new()).is_ok()
+        rle::line::read(text, &mut Vec::new()).is_ok()
+    });
+    torment(&["#CXRLE Pos=-2,-1\n#r 23/3\nx = 3, y = 3, rule = B36/S23:T8,6\nbo$2bo$3o!\n"], |text| {
+        rle::life::read(text).is_ok_and(|pattern| {
+            let grid = pattern.rule().and(pattern.grid());
+            matches!(grid, Ok(Some((size, _))) if pattern.on(size).is_ok())
+        })
     });
 }
 

@@ -114,7 +114,7 @@ pub fn save_diagram(host: &dyn Host, path: &Path, rule: Rule, rows: &[Row]) -> R
             if rule.number().is_none_or(|number| number % 2 == 1) {
                 host.warn(format!("Golly cannot run {rule}; it knows only the even elementary rules"));
             }
-            rle::write(rule, rows).into()
+            rle::line::write(rule, rows).into()
         }
         ending => {
             if matches!(ending, Some("jpg" | "jpeg" | "gif" | "bmp" | "svg" | "pdf")) {

@@ -40,7 +40,7 @@ impl Start {
         let pattern = self
             .pattern
             .as_deref()
-            .map(|path| host.parse(path, |text| rle::read(text, &mut warnings)))
+            .map(|path| host.parse(path, |text| rle::line::read(text, &mut warnings)))
             .transpose()?;
         warnings.into_iter().for_each(|warning| host.warn(warning));
         let rule = self.rule.choose(pattern.as_ref().and_then(|pattern| pattern.rule))?;
