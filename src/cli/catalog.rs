@@ -8,7 +8,7 @@ use super::dialogue::Dialogue;
 use super::verify::Check;
 use super::{Verbs, make, parse};
 use crate::base::{Error, Report, Result};
-use crate::designs::{Design, automaton, cellular, game, larsson, table, tetris, verilog};
+use crate::designs::{Design, automaton, cellular, game, larsson, life, table, tetris, verilog};
 use crate::targets::{Entry, Folder, Level, Target};
 use crate::tools::Native;
 use crate::verbs::stored;
@@ -21,6 +21,8 @@ pub const DESIGNS: &[DesignEntry] = &[
     design::<cellular::Options>("ca", "One-dimensional cellular automata")
         .with::<super::cellular::Ca>()
         .clocked(),
+    design::<life::Options>("life", "Conway's Life, and any other rule of birth and survival")
+        .with::<super::life::Life>(),
     design::<larsson::Takeaway>("takeaway", "Larsson's take-away game of tokens and matches")
         .with::<super::larsson::Larsson<false>>(),
     design::<larsson::Triangle>("triangle", "Larsson's game of placing triangles")

@@ -59,6 +59,19 @@ ca gal --rule 90 --width 8
 ca fpga --board icestick --width 128
 ca fpga --board icestick --io video --init F
 ca fpga --io pins --rate 10
+life run --pattern gun.rle --size 160x120 --steps 300 -o gun.png
+life run --rule B36/S23 --size 4096x4096 --random 7 --steps 1000 -o soup.rle
+life build --size 32x32 --edge dead
+life verify --rule B36/S23 --pattern glider.rle
+life rom --size 4x4
+life audit dump.bin --size 4x4
+life wiring --edge dead
+life pcb --edge dead
+life gal --size 3x3 --edge dead
+life fpga --io video --pattern gun.rle
+life fpga --board tangnano9k --io hdmi
+life fpga --board icestick --size 8x8
+life minimize --cost lut4
 takeaway solve 9 4 1 --larsson 1,0 --init '0|0110100111|0'
 takeaway play 12 6 2
 takeaway map

@@ -10,6 +10,7 @@ mod examples;
 mod game;
 mod larsson;
 mod library;
+mod life;
 mod make;
 mod map;
 mod meter;

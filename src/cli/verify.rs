@@ -247,7 +247,9 @@ impl Check<'_> {
         let mut paths = &self.options.rtl[..];
         let mut source = None;
         // In `--rtl mine.v table.csv`, the last word is the design's FILE.
-        if paths.len() > 1 && (entry.parse)(matches)?.files().is_some_and(|files| files.is_empty()) {
+        let mut given = (entry.parse)(matches)?;
+        let lacks_file = !given.is_file_optional() && given.files().is_some_and(|files| files.is_empty());
+        if paths.len() > 1 && lacks_file {
             source = paths.split_off_last();
         }
         require!(

@@ -1,10 +1,12 @@
 //! The designs. Each turns a solver's result, or a user's file, into a [`Unit`]. No design knows a target.
 
+mod array;
 pub mod automaton;
 pub mod cellular;
 pub mod custom;
 pub mod game;
 pub mod larsson;
+pub mod life;
 pub mod table;
 pub mod tetris;
 pub mod verilog;
@@ -30,6 +32,11 @@ pub trait Design: Send + Sync {
     /// The paths of the user's own files, if it reads any.
     fn files(&mut self) -> Option<&mut Vec<PathBuf>> {
         None
+    }
+
+    /// Whether it can do without a file, although it may read one.
+    fn is_file_optional(&self) -> bool {
+        false
     }
 
     /// Whether its board in the minimal style has another ROM than `rom` writes, which `audit` must know too.

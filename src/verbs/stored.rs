@@ -60,8 +60,14 @@ pub fn design<D: Design + Serialize + DeserializeOwned>(folder: &Folder, mut giv
         );
     }
     let mut design = D::deserialize(options).map_err(|cause| folder.damaged(cause))?;
-    if let Some((files, named)) = design.files().zip(given.files()) {
-        let copy = source_file(&folder.manifest.design);
+    let copy = source_file(&folder.manifest.design);
+    if design.is_file_optional() && !folder.manifest.files.contains_key(&copy) {
+        require!(
+            given.files().is_none_or(|named| named.is_empty()),
+            "{} was not made from a file; leave that out, since --from reads the manifest",
+            folder.path.display()
+        );
+    } else if let Some((files, named)) = design.files().zip(given.files()) {
         let path = folder.path.join(&copy);
         require!(
             !named.is_empty() || folder.has(&copy),

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::Array;
 use crate::base::Result;
+use crate::designs::array::moved;
 use crate::logic::{Builder, Circuit, Expr};
 use crate::minimize::cover;
 use crate::solvers::cellular::{Edge, Rule};
@@ -55,23 +56,9 @@ pub fn generation(
     row: &Expr,
     name: &str,
 ) -> Expr {
-    let neighbours = rule.offsets().map(|offset| moved(row, offset, edge)).collect();
+    let neighbours = rule.offsets().map(|offset| moved(row, offset, edge == Edge::Wrap)).collect();
     let [next] = builder.array(&format!("{name}_cells"), cell, row.width(), neighbours, [name]);
     next
-}
-
-/// The row moved so that each cell finds the neighbour at `offset` in its own place.
-fn moved(row: &Expr, offset: i64, edge: Edge) -> Expr {
-    let width = row.width();
-    let by = if edge == Edge::Wrap { offset.rem_euclid(width as i64) } else { offset.abs().min(width as i64) }
-        as usize;
-    match edge {
-        _ if by == 0 => row.clone(),
-        Edge::Wrap => Expr::concat([row.slice(0, by), row.slice(by, width - by)]),
-        Edge::Zero if by == width => row.like(0),
-        Edge::Zero if offset > 0 => Expr::concat([Expr::constant(by, 0), row.slice(by, width - by)]),
-        Edge::Zero => Expr::concat([row.slice(0, width - by), Expr::constant(by, 0)]),
-    }
 }
 
 pub fn step(array: Array) -> Result<Circuit> {
@@ -92,13 +79,5 @@ pub fn step(array: Array) -> Result<Circuit> {
 pub fn registered(array: Array) -> Result<Circuit> {
     let about = "A row of cells. At a rising edge it clears if rst_ni is low, else takes row_i if load_i is high,\n\
                  else moves on if step_i is high.";
-    let mut builder = Builder::new("ca", about);
-    let load = builder.input("load_i", 1);
-    let advance = builder.input("step_i", 1);
-    let given = builder.input("row_i", array.width);
-    let row = builder.register("row_q", array.width);
-    let [next] = builder.instance("step", &step(array)?, &[&row], ["row_d"]);
-    builder.update("row_q", row.like(0), &load | advance, load.select(&given, &next));
-    builder.output("row_o", row);
-    builder.finish()
+    array.register().circuit("ca", about, &step(array)?)
 }

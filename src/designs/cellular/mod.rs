@@ -10,6 +10,7 @@ mod video;
 use serde::{Deserialize, Serialize};
 
 use super::Design;
+use super::array::CellRegister;
 use crate::base::{Result, require, within};
 use crate::host::Host;
 use crate::shells::Shell;
@@ -155,6 +156,10 @@ impl Design for Options {
 }
 
 impl Array {
+    fn register(self) -> CellRegister {
+        CellRegister { stem: "row", width: self.width, start: Row::from_words(Vec::new(), self.width) }
+    }
+
     /// A row after some of the array's steps, by the software automaton.
     fn after(self, row: &Row, steps: u64) -> Row {
         advance(self.rule, row, self.edge, steps * self.depth as u64)

@@ -9,18 +9,13 @@ use serde::Serialize;
 
 use super::Array;
 use crate::base::Report;
-use crate::logic::{Graph, Interface, Literal, Port, Vectors, bits};
+use crate::designs::array::{HOLD, LOAD, STEP, action, script};
+use crate::logic::{Graph, Interface, Literal, Port, bits};
 use crate::solvers::cellular::{Edge, Row, Rule};
 use crate::spec::{Behaviour, Hints, Reference, Spec, Stimulus, WrongAnswer};
 
 /// The widest neighbourhood of which every value is tried.
 const WIDEST_WINDOW: usize = 12;
-/// The three inputs before the row: reset (active low), load and step, the first lowest.
-const CONTROL_BITS: usize = 3;
-const RESET: u64 = 0b110;
-const LOAD: u64 = 0b011;
-const STEP: u64 = 0b101;
-const HOLD: u64 = 0b001;
 
 /// One step, with no clock.
 pub fn step(array: Array) -> Spec {
@@ -34,20 +29,7 @@ pub fn step(array: Array) -> Spec {
 
 /// The row in a register that can be cleared, loaded, stepped and held.
 pub fn registered(array: Array) -> Spec {
-    let mut graph = Graph::default();
-    let inputs = graph.add_inputs(CONTROL_BITS + array.width);
-    let [running, load, step] = [inputs[0], inputs[1], inputs[2]];
-    let row = (0..array.width).map(|_| graph.add_register(false)).collect_vec();
-    let stepped = next_row(&mut graph, array, row.clone());
-    let kept = graph.select(step, &stepped, &row);
-    let taken = graph.select(load, &inputs[CONTROL_BITS..], &kept);
-    let next = graph.select(running, &taken, &vec![Literal::FALSE; array.width]);
-    graph.set_next(0, &next);
-    graph.outputs = row;
-    let ports = vec![Port::new("load_i", 1), Port::new("step_i", 1), Port::new("row_i", array.width)];
-    let interface = Interface::with_reset(ports, vec![Port::new("row_o", array.width)]);
-    Spec::new(interface, Behaviour::Reference(Arc::new(Reference::after_reset(graph))))
-        .with_hints(Registered(array))
+    array.register().spec(|graph, row| next_row(graph, array, row)).with_hints(Registered(array))
 }
 
 fn next_row(graph: &mut Graph, array: Array, mut row: Vec<Literal>) -> Vec<Literal> {
@@ -108,14 +90,6 @@ impl Array {
         let holes = (0..=size).map(|hole| (0..self.width).map(|cell| cell % (size + 1) != hole).collect());
         holes.chain(self.windows(4)).collect()
     }
-
-    /// The vectors of a script of controls and rows, after a reset.
-    fn script(self, steps: impl IntoIterator<Item = (u64, Vec<u64>)>) -> Vectors {
-        let steps = [(RESET, Vec::new())].into_iter().chain(steps);
-        let vectors =
-            steps.map(|(controls, row)| bits::join([(vec![controls], CONTROL_BITS), (row, self.width)]));
-        Vectors::of(CONTROL_BITS + self.width, vectors)
-    }
 }
 
 struct Step(Array);
@@ -151,27 +125,21 @@ impl Hints for Registered {
             let other = bits::pack(row.cells().map(|alive| !alive));
             [(LOAD, row.words().to_vec()), (HOLD, other.clone()), (STEP, other)]
         });
-        let mut batches = vec![array.script(visits)];
+        let mut batches = vec![script(width, visits)];
         // Long runs, then a busier mixture of all eight settings of the controls.
         for one_in in [512, 2] {
             let steps = (0..length).map(|index| match index {
                 0 => (LOAD, bits::random(rng, width)),
                 _ => (if rng.usize(..one_in) == 0 { rng.u64(..8) } else { STEP }, bits::random(rng, width)),
             });
-            batches.push(array.script(steps));
+            batches.push(script(width, steps));
         }
         let complete = every_row || size.is_some_and(|size| width >= 2 * size);
         Some(Stimulus { batches, reach: Some(Report::of(&Neighbourhoods { every_neighbourhood: complete })) })
     }
 
     fn explain(&self, wrong: &WrongAnswer) -> Option<String> {
-        let action = match [0, 1, 2].map(|control| bits::bit(&wrong.input, control)) {
-            [false, ..] => "a reset",
-            [_, true, _] => "a load",
-            [.., true] => "a step",
-            _ => "a hold",
-        };
-        self.0.complaint(wrong.state.as_ref()?, action, wrong)
+        self.0.complaint(wrong.state.as_ref()?, action(&wrong.input), wrong)
     }
 }
 
