@@ -18,6 +18,8 @@ pub struct Ice40<'a> {
     /// As nextpnr names them.
     pub device: &'a str,
     pub package: &'a str,
+    /// The pin that is wired straight to a PLL, if the board's clock is on one.
+    pub pll_pad: Option<&'a str>,
 }
 
 /// Yosys leaves its own three-state driver for nextpnr to place, and its model of Gowin's pad reads into the wrong port.
@@ -26,13 +28,22 @@ module \$_TBUF_ (input A, E, output Y); assign Y = E ? A : 1'bz; endmodule
 module IOBUF (input I, OEN, output O, inout IO); assign IO = OEN ? 1'bz : I; assign O = IO; endmodule
 ";
 
-/// A netlist with the cell models of `family`, which come with Yosys, put in place of its cells.
-pub fn with_cell_models(host: &dyn Host, netlist: &str, top: &str, family: &str) -> Result<String> {
+/// A netlist with the cell models of `family`, which come with Yosys, put in place of its cells. Those that have a module
+/// among the `own_models` are left as they are.
+pub fn with_cell_models(
+    host: &dyn Host,
+    netlist: &str,
+    top: &str,
+    family: &str,
+    own_models: &str,
+) -> Result<String> {
     let yosys = host.find(YOSYS)?;
     let mut work = Workspace::new(host);
     work.write("netlist.v", [netlist, PAD_MODELS].concat());
+    work.write("own.v", own_models);
     let script = format!(
-        "read_verilog -defer +/{family}/cells_sim.v; read_verilog netlist.v; hierarchy -check -top {top}; proc; \
+        "read_verilog -defer +/{family}/cells_sim.v; read_verilog -lib own.v; read_verilog netlist.v; \
+         hierarchy -check -top {top}; proc; \
          flatten -wb; opt_expr -keepdc; opt_clean; splitnets; opt_clean; write_verilog -noattr flat.v"
     );
     let run = work.attempt(&yosys.job(["-q", "-p", &script]))?;
@@ -88,7 +99,8 @@ pub fn decompile(
             _ => decompiler.failure(&decompiling.log),
         });
     }
-    let verilog = wrapped(&work.read_text("chip.v")?, pins, top, interface)?;
+    let chip = with_pll_on_its_pad(&work.read_text("chip.v")?, fpga.pll_pad);
+    let verilog = wrapped(&chip, pins, top, interface)?;
     let found = pins.len().saturating_sub(pins_without_pull_ups(&unpacked));
     if found < pull_ups {
         return Err(
@@ -96,6 +108,15 @@ pub fn decompile(
         );
     }
     Ok(verilog)
+}
+
+/// The wire from a PLL's own pad is no part of the routing, so the decompiler leaves that input open.
+fn with_pll_on_its_pad(chip: &str, pll_pad: Option<&str>) -> String {
+    let lines = chip.lines().map(|line| match pll_pad {
+        Some(pin) if line.trim_start().starts_with(".PACKAGEPIN(") => format!("  .PACKAGEPIN(pad_{pin}),\n"),
+        _ => format!("{line}\n"),
+    });
+    lines.collect()
 }
 
 /// Every pad is pulled up unless a bit of its I/O tile says otherwise: `B6[2]` for one pad, and `B1[3]` for the other.

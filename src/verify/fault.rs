@@ -91,6 +91,8 @@ pub enum Fault {
     WrongProgram { inputs: String, accepts: bool },
     #[error("A monitor cannot follow this timing: {0}.")]
     VideoTiming(String),
+    #[error("A monitor cannot read this DVI signal: {0}.")]
+    BadLink(String),
     #[error("Frame {number} should show {what}, but {difference}.")]
     WrongFrame { number: usize, what: String, difference: String },
     #[error("After the keys {keys:?} the shell never stops printing.")]

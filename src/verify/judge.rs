@@ -43,6 +43,8 @@ pub struct Dut {
 pub enum Form {
     /// It is simulated in Verilator, and proved as the language defines it.
     Verilog(Box<Model>),
+    /// A shell with block RAM or several clocks. Verilator alone reads it, with every register and RAM at 0 as an FPGA loads them.
+    SimulatedShell(Box<Model>),
     Board(Box<Bench>),
     /// Gates and registers that have been rebuilt from fuses.
     Gates(Box<Netlist>),
@@ -70,6 +72,10 @@ pub fn judge(host: &dyn Host, dut: Dut, with_waveform: bool) -> Result<Judgement
     let _working = host.start("checking", None);
     let Evidence { simulated, proof, waveform } = match (form, &task) {
         (Form::Verilog(model), _) => examine_verilog(host, *model, &task, with_waveform)?,
+        (Form::SimulatedShell(model), _) => {
+            let simulated = simulate(&mut *host.simulate(&model)?, &task, THOROUGH);
+            Evidence { simulated, proof: Ok(Proof::Impossible), waveform: None }
+        }
         (Form::Board(bench), Task::Meet(spec)) => examine_board(host, &bench, spec, with_waveform)?,
         (Form::Device(_) | Form::Gates(_), _) if with_waveform => {
             return Err(invalid!("this level has no waveform; use --level rtl or wiring with --vcd"));

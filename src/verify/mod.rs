@@ -19,6 +19,7 @@ mod second_reading;
 mod simulate;
 pub mod terminal;
 mod trace;
+pub mod vendor_cells;
 mod verdict;
 
 pub use checker::{

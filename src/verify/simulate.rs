@@ -65,9 +65,13 @@ pub fn simulate(device: &mut dyn Device, task: &Task, budget: usize) -> Simulate
         Task::Show { viewer, hookup } => {
             let mut monitor = Monitor::new(device, hookup);
             let watched = viewer.watch(&mut monitor);
+            let of_the_signal = monitor.signal_findings();
             let Monitor { mut findings, frames, cycles, chosen, last, .. } = monitor;
             if watched.is_ok() {
                 findings.append(Report::of(&Frames { frames }));
+                if let Some(finding) = of_the_signal {
+                    findings.say(finding);
+                }
             }
             let frame = chosen.filter(|_| watched.is_ok()).or(last);
             let coverage = watched.map(|()| Coverage::Sampled);
