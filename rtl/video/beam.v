@@ -1,8 +1,8 @@
 
 `default_nettype none
 
-// The timing of 640 x 480 at 60 Hz. An analogue monitor sees only the syncs, so the dots may be wider than
-// that mode's pixels, and no PLL is needed. Both counts start with their sync pulse.
+// The timing of 640 x 480 at 60 Hz. A dot is two pixels wide. An analogue monitor sees only the syncs, so for one of
+// those it need not be just that, and no PLL is needed. Both counts start with their sync pulse.
 module ludogate_beam #(
     parameter integer DOT_CYCLES = 1,    // clock cycles in one dot
     parameter integer SYNC_END   = 46,   // these four are in dots
@@ -11,12 +11,14 @@ module ludogate_beam #(
     parameter integer LINE_END   = 381
 ) (
     input  wire       clk_i,
+    input  wire       rst_ni,
     output reg  [9:0] x_o = 10'd0,
     output reg  [9:0] y_o = 10'd0,
     output wire       next_dot_o,   // in the last cycle of each dot
     output wire       next_line_o,  // and of each line
     input  wire [5:0] colour_i,     // at x_o and y_o: two bits each of red, green and blue
     output reg  [5:0] colour_o,
+    output reg        visible_o,
     output reg        hsync_no,
     output reg        vsync_no
 );
@@ -32,6 +34,8 @@ module ludogate_beam #(
     cycle_q <= next_dot_o ? 0 : cycle_q + 1'b1;
     if (next_dot_o) x_o <= next_line_o ? 10'd0 : x_o + 10'd1;
     if (next_line_o) y_o <= y_o == FrameEnd - 10'd1 ? 10'd0 : y_o + 10'd1;
+    if (!rst_ni) {x_o, y_o} <= 20'd0;
+    visible_o <= visible;
     colour_o <= visible ? colour_i : 6'd0;
     hsync_no <= x_o >= SYNC_END[9:0];
     vsync_no <= y_o >= SyncLines;

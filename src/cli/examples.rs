@@ -20,6 +20,9 @@ tictactoe gal --cover reachable
 tictactoe pcb --from my-wiring -o my-board
 tictactoe verify --level pcb --panel header
 tictactoe fpga --board icestick --upload
+tictactoe fpga --board tangnano9k --io hdmi
+tictactoe fpga --io video --pmod dvi
+tictactoe fpga --board ulx3s --io hdmi --verilog-only
 tictactoe verify --io video --level bitstream --frame board.png
 tictactoe minimize --cost lut4 --cover reachable
 tictactoe move X...O...X

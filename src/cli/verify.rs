@@ -169,6 +169,7 @@ pub fn run_verify(host: &Native, design: &DesignEntry, matches: &ArgMatches) -> 
         level,
         wants_waveform: options.vcd.is_some(),
         wants_frame: options.frame.is_some(),
+        wants_files: options.output.is_some(),
         is_source_given: design.has_file(matches)?,
     };
     let names = target_arguments().into_iter().map(|argument| argument.get_id().to_string());

@@ -1,4 +1,4 @@
-//! What the arrays of `ca` and `life` share: a register of cells that can be reset, loaded, stepped and held.
+//! What the arrays of `ca` and `life` share: a register of cells that can be reset, loaded, stepped and held, and its controls.
 
 use std::sync::Arc;
 
@@ -6,8 +6,10 @@ use itertools::Itertools;
 
 use crate::base::Result;
 use crate::logic::{Builder, Circuit, Expr, Graph, Interface, Literal, Port, Vectors, bits};
+use crate::shells::video::Control;
 use crate::solvers::cellular::Row;
 use crate::spec::{Behaviour, Reference, Spec};
+use crate::verify::monitor::Colour;
 
 /// The three inputs before the row: reset (active low), load and step, the first lowest.
 const CONTROL_BITS: usize = 3;
@@ -15,6 +17,22 @@ const RESET: u64 = 0b110;
 pub const LOAD: u64 = 0b011;
 pub const STEP: u64 = 0b101;
 pub const HOLD: u64 = 0b001;
+
+/// On a monitor: the colours of the cells, and the controls.
+pub const ALIVE: Colour = 0b11_11_10;
+pub const DEAD: Colour = 0b00_00_01;
+pub const PAUSE: usize = 0;
+pub const SINGLE_STEP: usize = 1;
+pub const RESEED: usize = 2;
+pub const CONTROLS: [Control; 3] = [
+    Control { wire: "pause", key: ' ', purpose: "pauses and goes on" },
+    Control { wire: "step", key: 's', purpose: "takes one step" },
+    Control {
+        wire: "reseed",
+        key: 'r',
+        purpose: "starts again, from noise and from the first pattern in turn",
+    },
+];
 
 /// The cells lie row by row, the first lowest. A load moves all rows up by one, and takes `row_i` as the last.
 pub struct CellRegister {

@@ -48,8 +48,17 @@ pub struct Board {
     pub pins: Vec<(String, String)>,
     #[serde(default)]
     pub buttons: Vec<Fitting>,
+    /// The buttons for up, down, left and right, if it has those. They may be among the `buttons` too.
+    #[serde(default)]
+    pub arrows: Vec<Fitting>,
     #[serde(default)]
     pub leds: Vec<Fitting>,
+    /// The positive and the negative pin of each lane of its HDMI socket, if it has one: blue, green, red and the clock.
+    #[serde(default)]
+    pub hdmi: Vec<[String; 2]>,
+    /// Whether the clock is on the one pin that is wired straight to an iCE40's PLL.
+    #[serde(default, rename = "pll_pad")]
+    pub has_pll_pad: bool,
     #[serde(default)]
     pub pmods: Vec<Socket>,
     /// The pins that every design must hold high: what they are called, and which FPGA pin.
@@ -156,13 +165,14 @@ impl Board {
     /// These words reach command lines and constraint files, so each must be one plain word.
     fn checked(self) -> Result<Self> {
         let pins = [&self.clock, &self.rx, &self.tx].into_iter().chain(self.pins.iter().map(|(_, pin)| pin));
-        let fittings = self.buttons.iter().chain(&self.leds).map(|fitting| &fitting.pin);
+        let fittings = self.buttons.iter().chain(&self.arrows).chain(&self.leds).map(|fitting| &fitting.pin);
         let sockets = self.pmods.iter().flat_map(|socket| &socket.pins);
         let held = self.held_high.iter().map(|(_, pin)| pin);
         for word in itertools::chain!(
             pins.clone(),
             fittings,
             sockets,
+            self.hdmi.as_flattened(),
             held,
             [&self.device, &self.package, &self.loader]
         ) {
@@ -173,6 +183,14 @@ impl Board {
         if let Some(pin) = pins.duplicates().next() {
             return Err(invalid!("FPGA pin {pin} is listed twice; give each pin one use"));
         }
+        require!(
+            matches!(self.arrows.len(), 0 | 4),
+            "arrows must list four buttons: up, down, left and right"
+        );
+        require!(
+            matches!(self.hdmi.len(), 0 | 4),
+            "hdmi must list four pairs of pins: blue, green, red and the clock"
+        );
         let devices: &[&str] = match self.family {
             Family::Ice40 => &[
                 "lp384", "lp1k", "lp4k", "lp8k", "hx1k", "hx4k", "hx8k", "up3k", "up5k", "u1k", "u2k", "u4k",
@@ -220,7 +238,9 @@ fn settings(text: &str) -> Result<toml::Table> {
         })
     };
     if ["package", "clock", "rx", "tx"].iter().any(moves) {
-        all.retain(|key, _| !["buttons", "leds", "pmods", "held_high"].contains(&key));
+        all.retain(|key, _| {
+            !["buttons", "arrows", "leds", "pmods", "hdmi", "pll_pad", "held_high"].contains(&key)
+        });
     }
     all.extend(own);
     let family = all.get("family").and_then(toml::Value::as_str).unwrap_or("").to_lowercase();
@@ -230,7 +250,7 @@ fn settings(text: &str) -> Result<toml::Table> {
             "device" if family != "gowin" => recase(value, str::to_lowercase),
             "package" if family == "ice40" => recase(value, str::to_lowercase),
             "device" | "package" | "clock" | "rx" | "tx" => recase(value, str::to_uppercase),
-            "buttons" | "leds" | "pmods" => {
+            "buttons" | "arrows" | "leds" | "pmods" => {
                 let entries =
                     value.as_array_mut().into_iter().flatten().filter_map(toml::Value::as_table_mut);
                 for (key, value) in entries.flatten() {
@@ -245,6 +265,10 @@ fn settings(text: &str) -> Result<toml::Table> {
                         _ => {}
                     }
                 }
+            }
+            "hdmi" => {
+                let pairs = value.as_array_mut().into_iter().flatten().filter_map(toml::Value::as_array_mut);
+                pairs.flatten().for_each(|pin| recase(pin, str::to_uppercase));
             }
             "pins" | "held_high" => {
                 let pairs = value.as_array_mut().into_iter().flatten();
@@ -295,6 +319,7 @@ mod tests {
             ("tx = '8; x'", "cannot name a pin"),
             ("colour = 1", "unknown field"),
             ("format = 2", "upgrade"),
+            ("hdmi = [[1, 2]]", "four pairs"),
             ("rx = ", "line 2"),
         ] {
             let error = Board::parse(&format!("extends = 'icestick'\n{line}")).unwrap_err().to_string();

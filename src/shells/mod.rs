@@ -7,7 +7,7 @@ mod breadboard;
 mod paced;
 pub mod panel;
 pub mod project;
-pub mod scene;
+
 pub mod serial;
 mod trials;
 pub mod video;
@@ -28,7 +28,7 @@ use breadboard::Breadboard;
 use panel::{FrontPanel, Headers, MachineView};
 use project::Project;
 use serial::Console;
-use video::{Pmod, Screen};
+use video::{Link, Pmod, Screen};
 
 /// What a design brings for the shell that a target has asked for.
 #[derive(Clone, Default)]
@@ -56,8 +56,16 @@ pub enum Io {
     /// In a shell that talks to a terminal at 115200 baud
     #[default]
     Serial,
-    /// On a VGA monitor, with the board's buttons
+    /// On a monitor through a Pmod, with the board's buttons
     Video,
+    /// On a monitor through the board's own HDMI socket
+    Hdmi,
+}
+
+impl Io {
+    pub(crate) fn has_picture(self) -> bool {
+        matches!(self, Self::Video | Self::Hdmi)
+    }
 }
 
 /// How a circuit is joined to an FPGA board.
@@ -80,7 +88,7 @@ pub struct Fitted<'a> {
 enum Kind {
     Pins(Breadboard),
     Serial(Console),
-    Video(Screen),
+    Video(Screen, Link),
 }
 
 impl Shell {
@@ -111,10 +119,10 @@ impl Shell {
             }
             (Io::Serial, Self::Serial(console)) => Kind::Serial(console.clone()),
             (Io::Serial, _) => Kind::Serial(Console::generic(circuit.name(), spec.clone(), None)?),
-            (Io::Video, Self::Video(screen)) => Kind::Video(screen.clone()),
-            (Io::Video, _) => {
+            (Io::Video | Io::Hdmi, Self::Video(screen)) => Kind::Video(screen.clone(), Link::of(connection)?),
+            (Io::Video | Io::Hdmi, _) => {
                 return Err(invalid!(
-                    "only ca, tictactoe, game and tetris have a picture; use --io serial or pins"
+                    "only ca, life, tictactoe, game and tetris have a picture; use --io serial or pins"
                 ));
             }
         };
@@ -125,23 +133,23 @@ impl Shell {
 impl Fitted<'_> {
     /// The top module around a `circuit`, with its pins.
     pub fn project(&self, circuit: &Circuit) -> Result<Project> {
-        let Connection { board, pmod, .. } = self.connection;
+        let board = &self.connection.board;
         match &self.kind {
             Kind::Pins(breadboard) => breadboard.project(circuit, board),
             Kind::Serial(console) => console.project(circuit, board),
-            Kind::Video(screen) => screen.project(circuit, board, *pmod),
+            Kind::Video(screen, link) => screen.project(circuit, self.connection, *link),
         }
     }
 
     /// What the top module must do, if the circuit within it must meet `spec`.
     pub fn task(&self, spec: &Spec) -> Task {
-        let Connection { board, pmod, .. } = self.connection;
+        let board = &self.connection.board;
         match &self.kind {
             Kind::Pins(breadboard) => Task::Meet(paced::spec(spec, breadboard)),
             Kind::Serial(console) => {
                 Task::Converse { session: console.session.clone(), clock_hz: board.clock_hz }
             }
-            Kind::Video(screen) => screen.task(board, *pmod),
+            Kind::Video(screen, link) => screen.task(board, *link),
         }
     }
 
@@ -157,7 +165,7 @@ impl Fitted<'_> {
             Kind::Serial(console) => {
                 vec![format!("Open the board's serial port at {BAUD} baud, and {}.", console.usage)]
             }
-            Kind::Video(screen) => vec![screen.usage(&self.connection.board)],
+            Kind::Video(screen, _) => vec![screen.usage(&self.connection.board)],
         }
     }
 }

@@ -24,6 +24,22 @@ pub struct Project {
     pub pins: Vec<Pin>,
     /// A header pin that is left over.
     pub spare: Option<Place>,
+    /// The clock of the circuit and of the logic around it.
+    pub logic_hz: u64,
+    /// The fastest clock that a PLL makes from the board's, if it has one.
+    pub pll_hz: Option<u64>,
+    /// Whether its memories go into block RAM.
+    pub has_memory: bool,
+}
+
+/// The electrical standard of a pin.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Standard {
+    #[default]
+    Lvcmos33,
+    Lvcmos18,
+    /// One wire of a pair of an HDMI socket.
+    Differential,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -48,7 +64,7 @@ pub struct Place {
     #[serde(skip)]
     pub is_fixed: bool,
     #[serde(skip)]
-    pub is_low_voltage: bool,
+    pub standard: Standard,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -81,7 +97,8 @@ impl Place {
     }
 
     pub fn fitting(fitting: &Fitting) -> Self {
-        Self { is_low_voltage: fitting.is_low_voltage, ..Self::fixed(&fitting.name, &fitting.pin) }
+        let standard = if fitting.is_low_voltage { Standard::Lvcmos18 } else { Standard::Lvcmos33 };
+        Self { standard, ..Self::fixed(&fitting.name, &fitting.pin) }
     }
 
     pub fn button(button: &Fitting, family: Family) -> Self {
@@ -119,7 +136,17 @@ impl Project {
                 place.header
             ));
         }
-        Ok(Self { top: top.into(), interface, whole_interface, verilog: String::new(), pins, spare: None })
+        Ok(Self {
+            top: top.into(),
+            interface,
+            whole_interface,
+            verilog: String::new(),
+            pins,
+            spare: None,
+            logic_hz: board.clock_hz,
+            pll_hz: None,
+            has_memory: false,
+        })
     }
 
     /// The head of the top module.
@@ -127,10 +154,17 @@ impl Project {
         verilog::header(&self.top, &self.whole_interface)
     }
 
-    pub fn constraints(&self, family: Family) -> String {
+    pub fn constraints(&self, board: &Board) -> String {
+        let family = board.family;
         let lines = self.pins.iter().map(|Pin { signal, place, .. }| {
-            let Place { pin, header, pull, is_low_voltage, .. } = place;
-            let standard = if *is_low_voltage { "LVCMOS18" } else { "LVCMOS33" };
+            let Place { pin, header, pull, standard, .. } = place;
+            // The pairs are set as in the makers' own files for the ULX3S and the Tang Nano 9K.
+            let standard = match (standard, family) {
+                (Standard::Lvcmos33, _) => "IO_TYPE=LVCMOS33",
+                (Standard::Lvcmos18, _) => "IO_TYPE=LVCMOS18",
+                (Standard::Differential, Family::Gowin) => "PULL_MODE=NONE DRIVE=8",
+                (Standard::Differential, _) => "IO_TYPE=LVCMOS33D DRIVE=4",
+            };
             let mode = |key: &str| match pull {
                 Pull::None => String::new(),
                 Pull::Up => format!(" {key}=UP"),
@@ -140,13 +174,24 @@ impl Project {
             match family {
                 Family::Ice40 => format!("# {header}\nset_io {}{signal} {pin}\n", if *pull == Pull::Up { "-pullup yes " } else { "" }),
                 Family::Ecp5 => format!(
-                    "# {header}\nLOCATE COMP \"{signal}\" SITE \"{pin}\";\nIOBUF PORT \"{signal}\" IO_TYPE={standard}{};\n",
+                    "# {header}\nLOCATE COMP \"{signal}\" SITE \"{pin}\";\nIOBUF PORT \"{signal}\" {standard}{};\n",
                     mode("PULLMODE")
                 ),
-                Family::Gowin => format!("IO_LOC \"{signal}\" {pin};\nIO_PORT \"{signal}\" IO_TYPE={standard}{};\n", mode("PULL_MODE")),
+                Family::Gowin => format!("IO_LOC \"{signal}\" {pin};\nIO_PORT \"{signal}\" {standard}{};\n", mode("PULL_MODE")),
             }
         });
-        lines.collect()
+        // From this, nextpnr works out what each output of a PLL needs. On a Gowin, only the logic's own clock has paths to time.
+        let (clock, mhz) = (Interface::CLOCK, board.clock_mhz());
+        let frequency = self.pll_hz.and_then(|_| match family {
+            Family::Ice40 => Some(format!("set_frequency {clock} {mhz}\n")),
+            Family::Ecp5 => Some(format!("FREQUENCY PORT \"{clock}\" {mhz} MHZ;\n")),
+            Family::Gowin => None,
+        });
+        lines.chain(frequency).collect()
+    }
+
+    pub fn logic_mhz(&self) -> f64 {
+        self.logic_hz as f64 / 1e6
     }
 }
 

@@ -45,9 +45,8 @@ pub fn field(number: usize) -> char {
     char::from(FIRST_FIELD + number as u8)
 }
 
-/// The clock cycles in one bit on a board's serial port.
-pub fn bit_cycles(board: &Board) -> Result<u64> {
-    let clock_hz = board.clock_hz;
+/// The cycles of a clock in one bit on the serial port.
+pub fn bit_cycles(clock_hz: u64) -> Result<u64> {
     let cycles = (clock_hz + BAUD / 2) / BAUD;
     let rate = clock_hz / cycles;
     require!(
@@ -119,7 +118,7 @@ impl Console {
         let mut values = json!({
             "header": project.header(),
             "held": board.held_high.len(),
-            "cycles": bit_cycles(board)?,
+            "cycles": bit_cycles(board.clock_hz)?,
             "clock_hz": board.clock_hz,
             "width": width,
             "messages": starts,

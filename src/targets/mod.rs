@@ -109,6 +109,11 @@ pub trait Target: Arguments + Default {
         Ok(Self::LEVELS)
     }
 
+    /// The options that make just what a check at one level reads, if that takes less than all the files do.
+    fn only_for(&self, _level: Level) -> Option<Self> {
+        None
+    }
+
     /// Whether every option that was given is true of a record.
     fn agrees(&self, _host: &dyn Host, _record: &Self::Record) -> Result<bool> {
         Ok(true)

@@ -19,6 +19,8 @@ pub struct Request {
     pub level: Option<Level>,
     pub wants_waveform: bool,
     pub wants_frame: bool,
+    /// Whether fresh files are to be kept, and so must all be made.
+    pub wants_files: bool,
     /// Whether a stored folder is held against a source that was named, and not against its own copy.
     pub is_source_given: bool,
 }
@@ -99,7 +101,7 @@ impl Request {
             let has_picture = matches!(dut.task, Task::Show { .. });
             require!(
                 has_picture || !self.wants_frame,
-                "only a picture has frames; give --io video, or leave out --frame"
+                "only a picture has frames; give --io video or hdmi, or leave out --frame"
             );
             require!(
                 !has_picture || !self.wants_waveform,
@@ -120,6 +122,8 @@ pub fn fresh<T: Target>(
 ) -> Result<(Verification, Option<Output>)> {
     let levels = target.levels_to_come(host)?;
     let level = request.level_among(levels, levels[levels.len() - 1])?;
+    let narrowed = target.only_for(level).filter(|_| !request.wants_files);
+    let target = narrowed.as_ref().unwrap_or(target);
     let made = design
         .unit(host, target.needs(host)?)
         .and_then(|mut unit| Ok((make(host, target, &mut unit)?.0, unit)));

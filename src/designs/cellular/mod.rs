@@ -117,7 +117,7 @@ impl Design for Options {
         let dots = if let Ports::Video { dots } = needs.ports { Some(dots) } else { None };
         require!(
             self.init.is_none() || dots.is_some(),
-            "--init sets the first row of a picture; use it with fpga --io video"
+            "--init sets the first row of a picture; use it with fpga --io video or hdmi"
         );
         let first_row = FirstRow::parse(self.init.as_deref(), self.rule.choose(None)?)?;
         let is_roomy = matches!(needs.ports, Ports::Free | Ports::Terminal | Ports::Video { .. });

@@ -7,23 +7,13 @@ use serde_json::json;
 
 use super::Array;
 use crate::base::{Result, require};
+use crate::designs::array::{ALIVE, CONTROLS, DEAD, PAUSE, RESEED, SINGLE_STEP};
 use crate::logic::bits::{hex, width_for};
-use crate::shells::scene::{Grid, Scene, digits};
-use crate::shells::video::{Control, Screen};
+use crate::shells::video::Screen;
+use crate::shells::video::scene::{Grid, Scene, digits};
 use crate::solvers::cellular::{Line, Row, Rule, Span, patterns};
 use crate::verify::Fault;
-use crate::verify::monitor::{Colour, DOT_ROWS, Frame, Monitor, Viewer};
-
-const ALIVE: Colour = 0b11_11_10;
-const DEAD: Colour = 0b00_00_01;
-const PAUSE: usize = 0;
-const STEP: usize = 1;
-const RESEED: usize = 2;
-const CONTROLS: [Control; 3] = [
-    Control { wire: "pause", key: ' ', purpose: "pauses and goes on" },
-    Control { wire: "step", key: 's', purpose: "takes one step" },
-    Control { wire: "reseed", key: 'r', purpose: "starts again, from noise and from the first row in turn" },
-];
+use crate::verify::monitor::{DOT_ROWS, Frame, Monitor, Viewer};
 
 /// The first row, as `--init` gives it.
 pub enum FirstRow {
@@ -89,6 +79,8 @@ pub fn screen(array: Array, first: &FirstRow, dots: usize) -> Result<Screen> {
         }),
         scene: scene.clone(),
         controls: CONTROLS,
+        arrows: None,
+        has_memory: false,
         helpers: Vec::new(),
         viewer: Arc::new(Watcher { array, scene, first }),
     })
@@ -126,11 +118,11 @@ impl Viewer for Watcher {
             None,
             Some(PAUSE),
             None,
-            Some(STEP),
+            Some(SINGLE_STEP),
             Some(RESEED),
             Some(PAUSE),
             None,
-            Some(STEP),
+            Some(SINGLE_STEP),
             None,
             Some(RESEED),
             Some(RESEED),
@@ -149,10 +141,10 @@ impl Viewer for Watcher {
                 &format!("the diagram of {}", self.array.rule),
             )?;
             monitor.chosen = Some(frame);
-            is_paused = press == Some(STEP) || is_paused != (press == Some(PAUSE));
+            is_paused = press == Some(SINGLE_STEP) || is_paused != (press == Some(PAUSE));
             top = match press {
                 Some(RESEED) => (!noise_is_next).then(|| self.first.clone()),
-                _ if is_paused && press != Some(STEP) => Some(shown),
+                _ if is_paused && press != Some(SINGLE_STEP) => Some(shown),
                 _ => Some(self.array.after(&shown, 1)),
             };
             noise_is_next ^= press == Some(RESEED);

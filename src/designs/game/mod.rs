@@ -229,7 +229,12 @@ impl Design for Options {
     }
 
     fn unit(&self, host: &dyn Host, needs: Needs) -> Result<Unit> {
-        self.unit_of(host, &self.rulebook(host)?, needs)
+        let mut rulebook = self.rulebook(host)?;
+        // A stored picture of the first edition has no lines.
+        if self.edition == Some(Edition::First) && matches!(needs.ports, Ports::Video { .. }) {
+            rulebook.game.edges.clear();
+        }
+        self.unit_of(host, &rulebook, needs)
     }
 }
 

@@ -5,6 +5,7 @@ mod shell;
 mod spec;
 #[cfg(test)]
 mod tests;
+mod video;
 
 use std::path::PathBuf;
 
@@ -150,6 +151,7 @@ impl Design for Options {
     fn unit(&self, host: &dyn Host, needs: Needs) -> Result<Unit> {
         let (usual, margin) = match needs {
             Needs { ports: Ports::Address, .. } => (IN_A_ROM, 0),
+            Needs { ports: Ports::Video { dots }, .. } => (video::usual_size(dots), 0),
             Needs { ports: Ports::Terminal | Ports::Core, .. } | Needs { fabric: Fabric::Text, .. } => {
                 (ROOMY, 2)
             }
@@ -161,6 +163,9 @@ impl Design for Options {
             Ports::Core => {
                 host.note("this is one cell, of which an array has a copy for each square");
                 setting.one_cell()?
+            }
+            Ports::Video { dots } => {
+                Unit { shell: Shell::Video(video::screen(&setting, dots)?), ..setting.one_cell()? }
             }
             ports => setting.array(ports)?,
         };

@@ -8,10 +8,10 @@ use super::shell::{picture, values};
 use crate::base::{Result, require};
 use crate::logic::bits::width_for;
 use crate::logic::{Builder, Circuit, Table};
-use crate::shells::scene::{Grid, Scene, Spot, digits};
+use crate::shells::video::scene::{Grid, Scene, Spot, digits};
 use crate::shells::video::{Control, Screen};
 use crate::solvers::tetris::{Event, Position, StateSpace, Tetris};
-use crate::verify::monitor::{Colour, Frame, Monitor, Viewer};
+use crate::verify::monitor::{Colour, DOWN, Frame, LEFT, Monitor, RIGHT, UP, Viewer};
 
 const HANGING: Colour = 0b11_10_00;
 const FILLED: Colour = 0b00_11_11;
@@ -47,13 +47,15 @@ pub fn screen(space: &StateSpace, dots: usize) -> Result<Screen> {
         values,
         scene: scene.clone(),
         controls: CONTROLS,
+        arrows: Some("moves the piece to a side, drops it (down) or takes the next (up)"),
+        has_memory: false,
         helpers: vec![picture(space)?, drops(tetris)?],
         viewer: Arc::new(Player { tetris: tetris.clone(), scene }),
     })
 }
 
 fn drops(tetris: &Tetris) -> Result<Circuit> {
-    let about = "For each event: the first one of the next piece, the same piece one column on, and its cells, row by row from the bottom left.";
+    let about = "For each event: the first one of the next piece, the same piece one column on and one back, and its cells, row by row from the bottom left.";
     let events = &tetris.events;
     let bits = width_for(events.len() - 1);
     let mut builder = Builder::new("tetris_drops", about);
@@ -64,13 +66,20 @@ fn drops(tetris: &Tetris) -> Result<Circuit> {
     let next_place = |number: usize| {
         after(number).find(|&next| events[next].piece == events[number].piece).unwrap_or(0) as u128
     };
+    let last_place = |number: usize| {
+        after(number)
+            .filter(|&last| last != number)
+            .rfind(|&last| events[last].piece == events[number].piece)
+            .unwrap_or(number) as u128
+    };
     let shape = |number: usize| {
         let Event { piece, column } = events[number];
         piece.rows().iter().rev().fold(0, |cells, &row| cells << tetris.width | u128::from(row) << column)
     };
-    let tables: [(_, _, &dyn Fn(usize) -> u128); 3] = [
+    let tables: [(_, _, &dyn Fn(usize) -> u128); 4] = [
         ("next_piece", bits, &next_piece),
         ("next_place", bits, &next_place),
+        ("last_place", bits, &last_place),
         ("shape", HANGING_ROWS * tetris.width, &shape),
     ];
     for (name, width, value) in tables {
@@ -122,8 +131,10 @@ impl Viewer for Player {
         let pieces = events.iter().map(|event| event.piece).dedup().collect_vec();
         let mut rng = fastrand::Rng::with_seed(110);
         let (mut position, mut hanging) = (Some(0), events[0]);
-        for _ in 0..FRAMES {
-            let control = [SHIFT, TURN, DROP][rng.usize(..3)];
+        // Each arrow is worked twice, which is once by its button and once by its key.
+        let arrows = if monitor.has_arrows() { [RIGHT, LEFT, UP, DOWN].repeat(2) } else { Vec::new() };
+        let at_random = std::iter::repeat_with(|| [SHIFT, TURN, DROP][rng.usize(..3)]).take(FRAMES);
+        for control in arrows.into_iter().chain(at_random) {
             let frame = monitor.frame(Some(control))?;
             let what = format!("the well {} under {hanging}", self.tetris.picture(position).join("/"));
             monitor.expect(&frame, &self.paint(position, hanging), &what)?;
@@ -132,8 +143,9 @@ impl Viewer for Player {
             }
             let places = events.iter().filter(|event| event.piece == hanging.piece).count();
             match control {
-                SHIFT => hanging.column = (hanging.column + 1) % places,
-                DROP => position = position.map_or(Some(0), |_| self.tetris.drop(position, hanging)),
+                SHIFT | RIGHT => hanging.column = (hanging.column + 1) % places,
+                LEFT => hanging.column = (hanging.column + places - 1) % places,
+                DROP | DOWN => position = position.map_or(Some(0), |_| self.tetris.drop(position, hanging)),
                 _ => {
                     let later = pieces.iter().cycle().skip_while(|&&piece| piece != hanging.piece).nth(1);
                     hanging = Event { piece: later.copied().unwrap_or(hanging.piece), column: 0 };

@@ -1,5 +1,7 @@
 //! Synthesis, placement and packing.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -8,7 +10,7 @@ use serde_with::skip_serializing_none;
 use super::usage;
 use crate::base::{Error, Result, Shortage, invalid};
 use crate::formats::Files;
-use crate::host::programs::{self, Program};
+use crate::host::programs::{self, Program, Tool};
 use crate::host::yosys::FORGET_KEEPING;
 use crate::host::yosys::json::Module;
 use crate::host::{Host, Workspace};
@@ -66,46 +68,75 @@ impl Step {
     }
 }
 
+/// The programs of a family's flow.
+struct Toolchain {
+    yosys: Program,
+    placer: Program,
+    packer: Program,
+}
+
+impl Toolchain {
+    fn placer_and_packer(family: Family) -> [&'static Tool; 2] {
+        match family {
+            Family::Ice40 => [programs::NEXTPNR_ICE40, programs::ICEPACK],
+            Family::Ecp5 => [programs::NEXTPNR_ECP5, programs::ECPPACK],
+            Family::Gowin => [programs::NEXTPNR_HIMBAECHEL, programs::GOWIN_PACK],
+        }
+    }
+
+    fn installed(host: &dyn Host, family: Family) -> Result<Self> {
+        let [placer, packer] = Self::placer_and_packer(family);
+        let placer = host.find(placer)?;
+        Ok(Self {
+            yosys: host.find_beside(programs::YOSYS, &placer)?,
+            packer: host.find_beside(packer, &placer)?,
+            placer,
+        })
+    }
+
+    /// By their usual names, whether or not they are installed.
+    fn named(family: Family) -> Self {
+        let [placer, packer] = Self::placer_and_packer(family);
+        let [yosys, placer, packer] =
+            [programs::YOSYS, placer, packer].map(|tool| Program { tool, path: tool.name.into() });
+        Self { yosys, placer, packer }
+    }
+}
+
 impl Flow {
-    fn new(host: &dyn Host, design: &str, top: &str, board: &Board) -> Result<Self> {
+    fn new(
+        Toolchain { yosys, placer, packer }: Toolchain,
+        design: &str,
+        project: &Project,
+        board: &Board,
+    ) -> Self {
         let Board { family, device, package, .. } = board;
         let constraints = family.constraints(design);
         let bitstream = family.bitstream(design);
-        let (placer, placing) = match family {
-            Family::Ice40 => (
-                programs::NEXTPNR_ICE40,
-                format!("--{device} --package {package} --pcf {constraints} --asc placed.asc"),
-            ),
-            Family::Ecp5 => (
-                programs::NEXTPNR_ECP5,
-                format!("--{device} --package {package} --lpf {constraints} --textcfg placed.cfg"),
-            ),
-            Family::Gowin => (
-                programs::NEXTPNR_HIMBAECHEL,
-                format!(
-                    "--device {device} --vopt family={package} --vopt cst={constraints} --write placed.json"
-                ),
-            ),
-        };
-        let (packer, packing) = match family {
-            Family::Ice40 => (programs::ICEPACK, format!("placed.asc {bitstream}")),
-            Family::Ecp5 => (programs::ECPPACK, format!("--compress placed.cfg {bitstream}")),
-            Family::Gowin => {
-                (programs::GOWIN_PACK, format!("-d {package} --sspi_as_gpio -o {bitstream} placed.json"))
+        let placing = match family {
+            Family::Ice40 => format!("--{device} --package {package} --pcf {constraints} --asc placed.asc"),
+            Family::Ecp5 => {
+                format!("--{device} --package {package} --lpf {constraints} --textcfg placed.cfg")
             }
+            Family::Gowin => format!(
+                "--device {device} --vopt family={package} --vopt cst={constraints} --write placed.json"
+            ),
         };
-        let placer = host.find(placer)?;
-        let yosys = host.find_beside(programs::YOSYS, &placer)?;
-        let packer = host.find_beside(packer, &placer)?;
-        let common = format!("--json netlist.json --seed 1 --freq {} --timing-allow-fail", board.clock_mhz());
-        Ok(Self {
+        let packing = match family {
+            Family::Ice40 => format!("placed.asc {bitstream}"),
+            Family::Ecp5 => format!("--compress placed.cfg {bitstream}"),
+            Family::Gowin => format!("-d {package} --sspi_as_gpio -o {bitstream} placed.json"),
+        };
+        let common =
+            format!("--json netlist.json --seed 1 --freq {} --timing-allow-fail", project.logic_mhz());
+        Self {
             synthesis: Step {
                 program: yosys,
-                arguments: vec!["-q".into(), "-p".into(), synthesis_script(design, top, *family)],
+                arguments: vec!["-q".into(), "-p".into(), synthesis_script(design, project, *family)],
             },
             placing: Step::new(placer, &format!("{placing} {common}")),
             packing: Step::new(packer, &packing),
-        })
+        }
     }
 
     fn script(&self) -> String {
@@ -125,7 +156,7 @@ impl Flow {
         let fit = measure(netlist, project, board)?;
         let log = self.place(work, design, project, board)?;
         Ok(if project.interface.is_clocked() {
-            Fit { top_mhz: last_figure(&log, "Max frequency for clock", " MHz"), ..fit }
+            Fit { top_mhz: top_frequency(&log, project), ..fit }
         } else {
             Fit { delay_ns: last_figure(&log, "Max delay", " ns"), ..fit }
         })
@@ -133,7 +164,7 @@ impl Flow {
 
     /// Places and routes what synthesis has left in `work`, and gives nextpnr's log.
     fn place(&self, work: &mut Workspace, design: &str, project: &Project, board: &Board) -> Result<String> {
-        work.write(&board.family.constraints(design), project.constraints(board.family));
+        work.write(&board.family.constraints(design), project.constraints(board));
         let Step { program, arguments } = &self.placing;
         let run = work.attempt(&program.job(arguments))?;
         if run.succeeded {
@@ -145,21 +176,33 @@ impl Flow {
     }
 }
 
-fn synthesis_script(design: &str, top: &str, family: Family) -> String {
+fn synthesis_script(design: &str, project: &Project, family: Family) -> String {
     // Block RAM is clocked, so it cannot hold a clockless table. Wide LUTs only cost area here.
+    let no_ram = if project.has_memory { "" } else { " -nobram" };
     let options = match family {
-        Family::Ice40 => "-nobram",
-        Family::Ecp5 => "-nobram -nolutram -nowidelut -nodsp",
-        Family::Gowin => "-nobram -nolutram -nowidelut",
+        Family::Ice40 => "",
+        Family::Ecp5 => " -nolutram -nowidelut -nodsp",
+        Family::Gowin => " -nolutram -nowidelut",
     };
+    let top = &project.top;
     // A new Yosys leaves notes on the hierarchy as cells, which an old nextpnr tries to place.
     format!(
-        "read_verilog {design}.v; synth_{} {options} -top {top}; {FORGET_KEEPING}; flatten; opt_clean; \
+        "read_verilog {design}.v; synth_{}{no_ram}{options} -top {top}; {FORGET_KEEPING}; flatten; opt_clean; \
          delete t:$scopeinfo; write_json netlist.json; \
          write_verilog -noattr {}",
         family.name(),
         netlist_file(design)
     )
+}
+
+/// The Verilog, the constraints and the script that makes a bitstream of them. No tool is run or looked for.
+pub fn sources(design: &str, project: &Project, board: &Board) -> Files {
+    let flow = Flow::new(Toolchain::named(board.family), design, project, board);
+    Files::from([
+        (format!("{design}.v"), project.verilog.clone().into()),
+        (board.family.constraints(design), project.constraints(board).into()),
+        ("flow.sh".into(), flow.script().into()),
+    ])
 }
 
 /// Makes the bitstream, with all that is needed to check it and to make it again. A circuit that is too
@@ -172,7 +215,8 @@ pub fn run(
     projects: Vec<Project>,
     board: &Board,
 ) -> Result<(Project, Files, Fit)> {
-    let flow = Flow::new(host, design, &projects[0].top, board)?;
+    let flow = Flow::new(Toolchain::installed(host, board.family)?, design, &projects[0], board);
+    let clock_mhz = projects[0].logic_mhz();
     let source = format!("{design}.v");
     let synthesized = projects.into_par_iter().map(|project| {
         let mut work = Workspace::new(host);
@@ -190,15 +234,15 @@ pub fn run(
             Err(error) if placed.is_empty() || !error.is_too_large() => return Err(error),
             Err(_) => break,
         }
-        if placed.iter().any(|(fit, ..)| fit.top_mhz.is_none_or(|mhz| mhz >= board.clock_mhz())) {
+        if placed.iter().any(|(fit, ..)| fit.top_mhz.is_none_or(|mhz| mhz >= clock_mhz)) {
             break;
         }
     }
     let speed = |(fit, ..): &(Fit, _, _)| fit.top_mhz.unwrap_or(0.0);
     let fastest = placed.iter().position_max_by(|a, b| speed(a).total_cmp(&speed(b))).unwrap_or(0);
     let (mut fit, mut project, mut work) = placed.swap_remove(fastest);
-    if let Some(top_mhz) = fit.top_mhz.filter(|&mhz| mhz < board.clock_mhz()) {
-        let slow = Shortage::Speed { top_mhz, board: board.title.clone(), clock_mhz: board.clock_mhz() };
+    if let Some(top_mhz) = fit.top_mhz.filter(|&mhz| mhz < clock_mhz) {
+        let slow = Shortage::Speed { top_mhz, board: board.title.clone(), clock_mhz };
         let Some(spare) = project.spare.take() else {
             return Err(Error::from(slow).hint("with --io pins, a spare pin can bring a slower clock"));
         };
@@ -207,8 +251,7 @@ pub fn run(
             spare.header
         ));
         project.pins[0].place = spare.to(format!("A clock of at most {top_mhz} MHz"));
-        fit.top_mhz =
-            last_figure(&flow.place(&mut work, design, &project, board)?, "Max frequency for clock", " MHz");
+        fit.top_mhz = top_frequency(&flow.place(&mut work, design, &project, board)?, &project);
     }
     flow.packing.run(&mut work)?;
     let family = board.family;
@@ -249,23 +292,41 @@ fn measure(netlist: &Module, project: &Project, board: &Board) -> Result<Fit> {
     Ok(fit)
 }
 
+/// The highest frequency of the logic's own clock at which every clock meets its timing, since all keep their ratios.
+fn top_frequency(log: &str, project: &Project) -> Option<f64> {
+    // The lines are like `Max frequency for clock 'clk': 53.94 MHz (PASS at 12.56 MHz)`, and the earlier ones are estimates.
+    let figures = log.lines().filter_map(|line| {
+        let (clock, figures) = line.split_once("Max frequency for clock")?.1.rsplit_once("': ")?;
+        let (reached, needed) =
+            figures.split_whitespace().filter_map(|word| word.parse::<f64>().ok()).collect_tuple()?;
+        Some((clock.trim(), reached / needed))
+    });
+    let margins: HashMap<&str, f64> = figures.collect();
+    let narrowest = margins.into_values().min_by(f64::total_cmp)?;
+    Some((narrowest * project.logic_mhz() * 100.0).round() / 100.0)
+}
+
 /// The number before `unit` on the last line about `topic`; the earlier ones are estimates.
 fn last_figure(log: &str, topic: &str, unit: &str) -> Option<f64> {
     let line = log.lines().rfind(|line| line.contains(topic))?;
     line.split_once(unit)?.0.rsplit(' ').next()?.parse().ok()
 }
 
-/// Explains a failure of nextpnr if the chip's logic is over nine tenths full.
+/// Explains a failure of nextpnr if the chip's logic is over nine tenths full, or it has too few block RAMs.
 fn crowded(log: &str, board: &Board) -> Option<Error> {
     /// Pads, clock buffers and the like are fewer than this.
     const LEAST_LOGIC_CELLS: usize = 100;
+    const BLOCK_RAMS: [&str; 3] = ["ICESTORM_RAM", "DP16KD", "BSRAM"];
     log.lines().find_map(|line| {
-        let (_, counts) = line.strip_prefix("Info:")?.split_once(':')?;
+        let (kind, counts) = line.strip_prefix("Info:")?.split_once(':')?;
         let (needed, rest) = counts.split_once('/')?;
         let needed: usize = needed.trim().parse().ok()?;
         let available: usize = rest.split_whitespace().next()?.parse().ok()?;
-        let is_full = available > LEAST_LOGIC_CELLS && needed * 10 > available * 9;
-        let resource = "cells and room to route them";
+        let (is_full, resource) = if BLOCK_RAMS.contains(&kind.trim()) {
+            (needed > available, "block RAMs")
+        } else {
+            (available > LEAST_LOGIC_CELLS && needed * 10 > available * 9, "cells and room to route them")
+        };
         is_full.then(|| {
             Shortage::Room { needed, resource, holder: format!("the {}", board.title), available }.into()
         })
@@ -285,4 +346,21 @@ fn misdescribed(log: &str) -> Option<Error> {
         .lines()
         .find(|line| COMPLAINTS.iter().any(|words| words.iter().all(|word| line.contains(word))))?;
     Some(invalid!("the board file does not match its device: {line}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::logic::Interface;
+
+    #[test]
+    fn the_clock_with_the_narrowest_margin_after_routing_sets_the_top_frequency() {
+        let board = Board::parse("extends = 'ulx3s'").unwrap();
+        let project =
+            Project::new("top", Interface::clockless(Vec::new(), Vec::new()), &board, Vec::new()).unwrap();
+        let log = "Info: Max frequency for clock 'bit_clk': 50.00 MHz (FAIL at 125.00 MHz)\n\
+                   Info: Max frequency for clock     'clk': 90.00 MHz (PASS at 25.00 MHz)\n\
+                   Warning: Max frequency for clock 'bit_clk': 100.00 MHz (FAIL at 125.00 MHz)\n";
+        assert_eq!(top_frequency(log, &project), Some(20.0));
+    }
 }

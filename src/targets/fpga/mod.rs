@@ -16,8 +16,9 @@ use crate::base::{Remark, Report, Result, require};
 use crate::host::Host;
 use crate::host::programs::OPENFPGALOADER;
 use crate::logic::Graph;
-use crate::shells::video::{Line, Pmod};
-use crate::shells::{Board, Connection, Family, Io};
+use crate::shells::project::Project;
+use crate::shells::video::{Line, Link, Pmod};
+use crate::shells::{Board, Connection, Family, Fitted, Io};
 use crate::verify::{Dut, QUICK, require_right};
 use summary::Summary;
 use upload::{Memory, upload};
@@ -30,7 +31,7 @@ const BITSTREAM: Level =
     Level { name: "bitstream", about: "The bitstream, unpacked and decompiled (iCE40 only)" };
 const GATE: Level = Level { name: "gate", about: "The synthesized netlist, with the vendor's cell models" };
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct Fpga {
     /// A name from `ludogate boards`, or the path of a board file [default: icebreaker]
@@ -39,7 +40,7 @@ pub struct Fpga {
     /// How the circuit meets the world [default: serial]
     #[cfg_attr(feature = "cli", arg(long))]
     pub io: Option<Io>,
-    /// What makes the VGA signal of --io video [default: tiny]
+    /// What makes the monitor's signal with --io video [default: tiny]
     #[cfg_attr(feature = "cli", arg(long))]
     pub pmod: Option<Pmod>,
     /// A clocked design's steps in a second with --io pins [default: 4]
@@ -47,6 +48,9 @@ pub struct Fpga {
     pub rate: Option<u32>,
     #[cfg_attr(feature = "cli", arg(long, value_name = "N", help = EFFORT_HELP))]
     pub effort: Option<u32>,
+    /// Write only the Verilog and its constraints, which needs none of the FPGA's tools
+    #[cfg_attr(feature = "cli", arg(long, conflicts_with_all = ["upload", "effort"]))]
+    pub verilog_only: bool,
     /// Send the bitstream to the board with openFPGALoader
     #[cfg_attr(feature = "cli", arg(long))]
     pub upload: bool,
@@ -61,9 +65,25 @@ pub struct Record {
     name: String,
     #[serde(flatten)]
     connection: Connection,
+    /// Whether the folder has no netlist and no bitstream.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_verilog_only: bool,
 }
 
 impl Fpga {
+    /// The ways to write a unit's circuit, whose gates are its `own`, within a shell.
+    fn projects(&self, host: &dyn Host, unit: &Unit, own: &Graph, shell: &Fitted) -> Result<Vec<Project>> {
+        let mut projects = vec![shell.project(&unit.circuit)?];
+        if let Some(graph) = in_luts(host, unit, own, self.effort)? {
+            projects.push(shell.project(&module_of(unit, &graph)?)?);
+        }
+        // LUTs that a search has made few lie in long chains, which Yosys can shorten if it may look through them.
+        if projects[0].interface.is_clocked() && unit.circuit.has_kept_luts() {
+            projects.push(shell.project(&module_of(unit, &own.to_gates())?)?);
+        }
+        Ok(projects)
+    }
+
     fn record(&self, host: &dyn Host) -> Result<Record> {
         let board = self.board.as_deref().unwrap_or(DEFAULT_BOARD);
         let name = Path::new(board).file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
@@ -80,7 +100,10 @@ impl Fpga {
         let rate = (io == Io::Pins).then_some(self.rate.unwrap_or(USUAL_RATE));
         let connection =
             Connection { board: Board::find(host, board)?, io, pmod: self.pmod.unwrap_or_default(), rate };
-        Ok(Record { name, connection })
+        if io.has_picture() {
+            Link::of(&connection)?;
+        }
+        Ok(Record { name, connection, is_verilog_only: self.verilog_only })
     }
 }
 
@@ -110,17 +133,17 @@ impl Target for Fpga {
             "only a clocked design takes steps at a --rate; leave it out"
         );
         let shell = unit.shell.fit(&unit.circuit, &unit.spec, &record.connection)?;
-        let mut projects = vec![shell.project(&unit.circuit)?];
         let own = Graph::of(&unit.circuit);
         require_right(&unit.spec, &own, QUICK)?;
-        if let Some(graph) = in_luts(host, unit, &own, self.effort)? {
-            projects.push(shell.project(&module_of(unit, &graph)?)?);
-        }
-        // LUTs that a search has made few lie in long chains, which Yosys can shorten if it may look through them.
-        if projects[0].interface.is_clocked() && unit.circuit.has_kept_luts() {
-            projects.push(shell.project(&module_of(unit, &own.to_gates())?)?);
-        }
-        let (project, mut files, fit) = flow::run(host, &unit.name, projects, board)?;
+        let (project, mut files, fit) = if self.verilog_only {
+            let project = shell.project(&unit.circuit)?;
+            let files = flow::sources(&unit.name, &project, board);
+            (project, files, None)
+        } else {
+            let (project, files, fit) =
+                flow::run(host, &unit.name, self.projects(host, unit, &own, &shell)?, board)?;
+            (project, files, Some(fit))
+        };
         let summary = Summary::new(
             project,
             fit,
@@ -158,14 +181,22 @@ impl Target for Fpga {
         let ports = match record.connection.io {
             Io::Pins => Ports::Pins { free: record.connection.board.pins.len() },
             Io::Serial => Ports::Terminal,
-            Io::Video => Ports::Video { dots: Line::at(record.connection.board.clock_hz).visible() },
+            Io::Video | Io::Hdmi => Ports::Video { dots: Line::of(&record.connection).visible() },
         };
         Needs { fabric: Fabric::Gates, ports }
     }
 
     /// Only iCE40 bitstreams can be decompiled.
     fn levels(record: &Record) -> &'static [Level] {
-        if record.connection.board.family == Family::Ice40 { Self::LEVELS } else { &Self::LEVELS[1..] }
+        match record.connection.board.family {
+            _ if record.is_verilog_only => &[verilog::RTL],
+            Family::Ice40 => Self::LEVELS,
+            Family::Ecp5 | Family::Gowin => &[GATE, verilog::RTL],
+        }
+    }
+
+    fn only_for(&self, level: Level) -> Option<Self> {
+        (level == verilog::RTL).then(|| Self { verilog_only: true, ..self.clone() })
     }
 
     fn levels_to_come(&self, host: &dyn Host) -> Result<&'static [Level]> {

@@ -4,16 +4,17 @@ use itertools::Itertools;
 
 use super::flow::netlist_file;
 use super::{BITSTREAM, GATE, PIN_PAGE, Record};
-use crate::base::Result;
+use crate::base::{Report, Result};
 use crate::formats::verilog;
 use crate::hdl::{Clock, Depth};
 use crate::host::source::Source;
 use crate::host::{Host, Model};
-use crate::logic::Graph;
+use crate::logic::{Graph, Interface};
 use crate::shells::Io;
 use crate::shells::project::{HELD_HIGH, Pin, Project, Pull, read_pcf};
 use crate::targets::{Folder, Level, Unit};
 use crate::verify::bitstream::{Ice40, decompile, with_cell_models};
+use crate::verify::vendor_cells::{self, Clocks, Modelled, has_instance};
 use crate::verify::{Dut, Fault, Form, Task};
 
 pub fn device(host: &dyn Host, record: &Record, folder: &Folder, unit: &Unit, level: Level) -> Result<Dut> {
@@ -23,6 +24,11 @@ pub fn device(host: &dyn Host, record: &Record, folder: &Folder, unit: &Unit, le
     let Project { top, interface, whole_interface, .. } = &project;
     let bitstream = board.family.bitstream(&unit.name);
     let netlist = netlist_file(&unit.name);
+    let family = board.family.name();
+    // Our own reader of Verilog knows one clock and no vendor's cell.
+    let is_only_simulated = project.pll_hz.is_some() || project.has_memory;
+    let clocks = Clocks { board_hz: board.clock_hz, simulated_hz: project.pll_hz.unwrap_or(board.clock_hz) };
+    let own_models = if is_only_simulated { vendor_cells::models(clocks)? } else { String::new() };
     let mut source = match level {
         BITSTREAM => {
             let path = folder.path.join(&bitstream);
@@ -34,28 +40,37 @@ pub fn device(host: &dyn Host, record: &Record, folder: &Folder, unit: &Unit, le
             }
             let pins = placed.iter().map(|pin| (pin.signal.clone(), pin.place.pin.clone())).collect_vec();
             let pull_ups = placed.iter().filter(|pin| pin.place.pull == Pull::Up).count();
-            let fpga = Ice40 { board: &board.title, device: &board.device, package: &board.package };
-            Source::new(
-                &path,
-                decompile(host, folder.bytes(&bitstream)?, &fpga, &pins, pull_ups, top, whole_interface)?,
-            )
+            let pll_pad = board.has_pll_pad.then_some(board.clock.as_str());
+            let fpga = Ice40 { board: &board.title, device: &board.device, package: &board.package, pll_pad };
+            let mut chip =
+                decompile(host, folder.bytes(&bitstream)?, &fpga, &pins, pull_ups, top, whole_interface)?;
+            if has_instance(&chip, "SB_RAM40_4K") {
+                chip = with_cell_models(host, &chip, top, family, &own_models)?;
+            }
+            Source::new(&path, chip)
         }
         GATE => {
             let path = folder.path.join(&netlist);
-            Source::new(&path, with_cell_models(host, &folder.text(&netlist)?, top, board.family.name())?)
+            Source::new(&path, with_cell_models(host, &folder.text(&netlist)?, top, family, &own_models)?)
         }
         _ => folder.verilog(host, &format!("{}.v", unit.name))?,
     };
+    let modelled = Modelled::within(&source.text);
+    source.text += &own_models;
     let mut judged = top.clone();
     if !board.held_high.is_empty() {
-        check_held_high(&source, &project)?;
+        if !is_only_simulated {
+            check_held_high(&source, &project)?;
+        }
         judged += "_judged";
-        source.text += &without_held_pins(&judged, &project);
+        source.text += &without_held_pins(&judged, &project, is_only_simulated);
     }
     let task = shell.task(&unit.spec);
     let mut model = Model::new(source, &judged, interface);
     model.optimised |= !matches!(task, Task::Meet(_));
-    let mut dut = Dut::new(Form::Verilog(Box::new(model)), task);
+    let form = if is_only_simulated { Form::SimulatedShell } else { Form::Verilog };
+    let mut dut = Dut::new(form(Box::new(model)), task);
+    dut.findings = modelled.as_ref().map(Report::of).unwrap_or_default();
     if record.connection.io != Io::Pins {
         dut.core = Some((Graph::of(&unit.circuit), unit.spec.clone()));
     }
@@ -130,10 +145,20 @@ fn check_held_high(source: &Source, project: &Project) -> Result<()> {
     }
 }
 
-/// The module `name`, which is the top module less the pins that are held high.
-fn without_held_pins(name: &str, project: &Project) -> String {
+/// The module `name`, which is the top module less the pins that are held high. If it `watches` those, it stops the
+/// simulation when one is low.
+fn without_held_pins(name: &str, project: &Project, watches: bool) -> String {
     let ports = project.interface.ports();
     let connections = ports.iter().map(|port| format!(".{0}({0})", port.name)).join(", ");
     let header = verilog::header(name, &project.interface);
-    format!("\n{header}  {} ludogate_top ({connections}, .{HELD_HIGH}());\nendmodule\n", project.top)
+    let highest = project.whole_interface.output_bits() - project.interface.output_bits() - 1;
+    let watch = format!(
+        "  always @(posedge {}) if (!(&ludogate_held)) begin $display(\"%%Error: {HELD_HIGH} is not held high\"); $stop; end\n",
+        Interface::CLOCK
+    );
+    format!(
+        "\n{header}  wire [{highest}:0] ludogate_held;\n  {} ludogate_top ({connections}, .{HELD_HIGH}(ludogate_held));\n{}endmodule\n",
+        project.top,
+        if watches { &watch } else { "" }
+    )
 }

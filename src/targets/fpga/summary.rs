@@ -21,7 +21,7 @@ pub struct Summary {
     board: String,
     io: Io,
     #[serde(flatten)]
-    fit: Fit,
+    fit: Option<Fit>,
     #[serde(flatten)]
     speed: Option<Speed>,
     pins: Vec<Pin>,
@@ -33,6 +33,8 @@ pub struct Summary {
     board_luts: usize,
     #[serde(skip)]
     clock_mhz: f64,
+    #[serde(skip)]
+    has_pll: bool,
     /// Paragraphs on how to use it.
     #[serde(skip)]
     usage: Vec<String>,
@@ -55,7 +57,7 @@ struct Speed {
 impl Summary {
     pub fn new(
         project: Project,
-        fit: Fit,
+        fit: Option<Fit>,
         throughput: Option<Throughput>,
         connection: &Connection,
         usage: Vec<String>,
@@ -67,13 +69,16 @@ impl Summary {
             io: *io,
             fit,
             speed: throughput
-                .filter(|_| *io != Io::Video)
-                .map(|throughput| Speed::new(throughput, fit, connection)),
+                .filter(|_| !io.has_picture())
+                .zip(fit)
+                .map(|(throughput, fit)| Speed::new(throughput, fit, connection)),
+            clock_mhz: project.logic_mhz(),
+            has_pll: project.pll_hz.is_some(),
             is_clocked: project.interface.is_clocked(),
             pins: project.pins,
             top: project.top,
             board_luts: board.luts,
-            clock_mhz: board.clock_mhz(),
+
             usage,
             cautions: [VOLTAGE.into()]
                 .into_iter()
@@ -104,14 +109,20 @@ impl Speed {
     }
 }
 
-impl fmt::Display for Summary {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Self {
-            top, board, board_luts, clock_mhz, fit: Fit { luts, flip_flops, top_mhz, delay_ns }, ..
-        } = self;
+impl Summary {
+    fn write_fit(
+        &self,
+        out: &mut fmt::Formatter,
+        Fit { luts, flip_flops, top_mhz, delay_ns }: Fit,
+    ) -> fmt::Result {
+        let Self { top, board, board_luts, clock_mhz, .. } = self;
         writeln!(out, "{top} on the {board}: {luts} of {board_luts} LUTs, {flip_flops} flip-flops.")?;
         if let Some(mhz) = top_mhz {
-            writeln!(out, "It runs at up to {mhz} MHz; the board's clock is {clock_mhz} MHz.")?;
+            if self.has_pll {
+                writeln!(out, "It runs at up to {mhz} MHz; its clock from the PLL is {clock_mhz:.2} MHz.")?;
+            } else {
+                writeln!(out, "It runs at up to {mhz} MHz; the board's clock is {clock_mhz} MHz.")?;
+            }
         }
         if !self.is_clocked {
             writeln!(out, "It is clockless: synthesis left no flip-flop, latch, RAM or loop.")?;
@@ -130,6 +141,20 @@ impl fmt::Display for Summary {
                     if room > widest { format!(", though --width stops at {widest}") } else { String::new() };
                 writeln!(out, "The board has room for about {room} cells{limit}.")?;
             }
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self.fit {
+            Some(fit) => self.write_fit(out, fit)?,
+            None => writeln!(
+                out,
+                "{} for the {}. Nothing shows yet that it fits or is fast enough; flow.sh makes the bitstream.",
+                self.top, self.board
+            )?,
         }
         self.usage.iter().try_for_each(|paragraph| writeln!(out, "{paragraph}"))?;
         self.pins.iter().try_for_each(|Pin { signal, label, place }| {

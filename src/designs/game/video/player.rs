@@ -1,154 +1,23 @@
-//! A game on a monitor, and a player who tries it out.
+//! A player who tries out a game on a monitor.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
 use itertools::Itertools;
-use serde::Serialize;
-use serde_json::json;
 
-use super::Machine;
-use super::keeper::{Entry, Keeper};
-use crate::base::{Result, require};
+use super::arrows::Stops;
+use super::lines::Lines;
+use super::{
+    BANNERS, COUNTER, CROSS, CURSOR, LIFTED, LINE, MARKED, NEXT, RESTART, RING, SELECT, SQUARE, Seeds, Shapes,
+};
+use crate::base::Result;
+use crate::designs::game::keeper::Entry;
 use crate::designs::game::spec::Strategy;
-use crate::logic::Circuit;
-use crate::shells::scene::{Grid, Scene, Spot, digits};
-use crate::shells::video::{Control, Screen};
+use crate::shells::video::scene::{Scene, Spot};
 use crate::solvers::game::rules::{Board, Cell, Move, Outcome, Position, Side};
-use crate::solvers::game::squares::{COUNTER_STATES, Content, PIECE_STATES, Squares};
+use crate::solvers::game::squares::{COUNTER_STATES, PIECE_STATES};
 use crate::solvers::game::{Game, Skill};
 use crate::verify::Fault;
-use crate::verify::monitor::{Colour, Frame, Monitor, Viewer};
-
-const CURSOR: Colour = 0b11_11_11;
-const CROSS: Colour = 0b11_10_00;
-const RING: Colour = 0b00_11_11;
-const COUNTER: Colour = 0b11_11_00;
-const SQUARE: Colour = 0b00_00_01;
-/// The squares of the machine's last move.
-const MARKED: Colour = 0b01_00_10;
-/// The square of the piece that the human has picked up.
-const LIFTED: Colour = 0b00_01_00;
-
-const NEXT: usize = 0;
-const SELECT: usize = 1;
-const RESTART: usize = 2;
-const CONTROLS: [Control; 3] = [
-    Control { wire: "next", key: ' ', purpose: "moves the cursor" },
-    Control { wire: "select", key: 'x', purpose: "picks its square" },
-    Control { wire: "restart", key: 'n', purpose: "starts a new game, in which the other side begins" },
-];
-const NEXT_WITH_LEVELS: Control = Control {
-    purpose: "moves the cursor, over the squares and then to the level, which the next control changes",
-    ..CONTROLS[NEXT]
-};
-const BANNERS: [&str; 5] = ["YOUR MOVE", "I WIN", "YOU WIN", "DRAW", "FAULT"];
-/// They follow the others, and show while the cursor is past the last square.
-const LEVEL_BANNERS: [&str; 3] = ["PERFECT", "MIDDLE", "EASY"];
-/// The side of a square, in dots. The shapes are worked out in five bits.
-const SQUARE_SIZES: std::ops::RangeInclusive<usize> = 12..=64;
-
-/// The measures of the pieces, in dots from the middle of a square.
-#[derive(Clone, Copy)]
-struct Shapes {
-    half: usize,
-    radius: usize,
-    stroke: usize,
-    /// The thickness of the cursor.
-    frame: usize,
-}
-
-/// How a count is drawn: as so many small squares, in rows. Lengths are in dots.
-#[derive(Clone, Copy, Serialize)]
-struct Seeds {
-    /// There are as many rows.
-    columns: usize,
-    /// A power of two.
-    pitch: usize,
-    side: usize,
-    margin: usize,
-}
-
-impl Seeds {
-    /// `None` if a square has no room for the highest count.
-    fn new(squares: &Squares, Shapes { half, frame, .. }: Shapes) -> Option<Self> {
-        let most = squares.cells().map(|cell| squares.states(cell) - 1).max()?;
-        let columns = (most.max(1) - 1).isqrt() + 1;
-        let pitch: usize =
-            1 << (2 * (half - frame - 2) / columns).checked_ilog2().filter(|&power| power > 0)?;
-        Some(Self { columns, pitch, side: pitch - pitch.div_ceil(4), margin: half - columns * pitch / 2 })
-    }
-
-    /// The number of the seed that covers a dot of a square, if one does.
-    fn at(self, within: [usize; 2]) -> Option<usize> {
-        let [column, row] = within.map(|dots| {
-            let inside = dots.checked_sub(self.margin).filter(|inside| inside % self.pitch < self.side);
-            inside.map(|inside| inside / self.pitch).filter(|&place| place < self.columns)
-        });
-        Some(row? * self.columns + column?)
-    }
-}
-
-impl Shapes {
-    fn new(size: usize) -> Self {
-        Self { half: size / 2, radius: size / 3, stroke: (size / 16).max(1), frame: (size / 24).max(1) }
-    }
-
-    /// How far from the middle the line `dy` enters a ring, and leaves it.
-    fn ring(self, dy: usize) -> [usize; 2] {
-        let reach = |radius: usize| {
-            ((radius.pow(2) as f64 - (dy as f64 + 0.5).powi(2)).max(0.0).sqrt()).round() as usize
-        };
-        [reach(self.radius + 1 - self.stroke * 3 / 2 - 1), reach(self.radius + 1)]
-    }
-}
-
-pub fn screen(machine: &Machine, whole: &Circuit, dots: usize) -> Result<Screen> {
-    let game = &machine.solution.game;
-    let grid = Grid::above_banner(game.extent().into(), *SQUARE_SIZES.end(), dots);
-    require!(
-        SQUARE_SIZES.contains(&grid.size),
-        "this board has too many rows or columns for the picture; use --io serial"
-    );
-    let (shapes, has_counts) = (Shapes::new(grid.size), game.squares.content == Content::Counts);
-    let seeds = Seeds::new(&game.squares, shapes).filter(|_| has_counts);
-    require!(
-        seeds.is_some() == has_counts,
-        "this board's squares are too small in the picture for their counts; use --io serial"
-    );
-    let Keeper { mut values, helpers } = Keeper::new(machine, whole)?;
-    values["seeds"] = json!(seeds);
-    values["points"] = json!(game.points);
-    values["radius"] = shapes.radius.into();
-    values["stroke"] = shapes.stroke.into();
-    values["frame"] = shapes.frame.into();
-    values["ring"] = json!((0..=shapes.radius).map(|dy| shapes.ring(dy)).collect_vec());
-    let colours = [
-        ("cursor", CURSOR),
-        ("cross", CROSS),
-        ("ring", RING),
-        ("counter", COUNTER),
-        ("square", SQUARE),
-        ("marked", MARKED),
-        ("lifted", LIFTED),
-    ];
-    values["colours"] = colours.into_iter().map(|(name, colour)| (name, digits(colour))).collect();
-    let has_levels = machine.coding.has_levels;
-    let scene = Scene {
-        dots,
-        grid,
-        banners: BANNERS.into_iter().chain(LEVEL_BANNERS.into_iter().filter(|_| has_levels)).collect(),
-    };
-    let strategies = machine.strategy(machine.coding.encoding).at_each_skill();
-    Ok(Screen {
-        body: include_str!("../../../rtl/video/game.v.jinja"),
-        values,
-        scene: scene.clone(),
-        controls: if has_levels { [NEXT_WITH_LEVELS, CONTROLS[SELECT], CONTROLS[RESTART]] } else { CONTROLS },
-        helpers,
-        viewer: Arc::new(Player { strategies, entry: Entry::of(machine), scene, shapes, seeds }),
-    })
-}
+use crate::verify::monitor::{ARROWS, Frame, Monitor, Viewer};
 
 /// What a frame should show. Sets of cells are masks.
 #[derive(Clone, Copy)]
@@ -162,13 +31,15 @@ struct View {
 }
 
 /// Plays a game with each starter, always with the move that takes the fewest presses.
-struct Player {
+pub struct Player {
     /// One for each level.
-    strategies: Vec<Strategy>,
-    entry: Entry,
-    scene: Scene,
-    shapes: Shapes,
-    seeds: Option<Seeds>,
+    pub strategies: Vec<Strategy>,
+    pub entry: Entry,
+    pub scene: Scene,
+    pub(super) shapes: Shapes,
+    pub(super) seeds: Option<Seeds>,
+    pub lines: Lines,
+    pub stops: Stops,
 }
 
 /// The state of one test session: the monitor, the view that is expected, and what has been tried.
@@ -200,11 +71,6 @@ impl Player {
         &self.strategies[0].game
     }
 
-    /// How many places the cursor has.
-    fn stops(&self) -> usize {
-        self.game().size() + usize::from(self.strategies.len() > 1)
-    }
-
     fn paint(&self, view: View) -> Frame {
         let game = self.game();
         let outcome = game.outcome(view.position);
@@ -215,12 +81,13 @@ impl Player {
             Some(Outcome::Loss) => 2,
             Some(Outcome::Draw) => 3,
         };
-        let Shapes { half, radius, stroke, frame } = self.shapes;
-        self.scene.frame(banner, outcome.is_some(), |Spot { column, row, within }| {
+        let Shapes { half, pad, radius, stroke, frame } = self.shapes;
+        self.scene.frame(banner, outcome.is_some(), |spot @ Spot { column, row, within }| {
+            let background = || if self.lines.cover(spot) { LINE } else { 0 };
             let Some(cell) =
                 game.points.iter().position(|&point| point == (column as u32, row as u32)).map(Cell::at)
             else {
-                return 0;
+                return background();
             };
             let [dx, dy] = within.map(|dots| (2 * dots + 1).abs_diff(2 * half) / 2);
             let [inner, outer] = self.shapes.ring(dy);
@@ -232,9 +99,10 @@ impl Player {
                 (_, 1, _) => (dx.max(dy) < radius && dx.abs_diff(dy) < stroke).then_some(CROSS),
                 _ => (inner..outer).contains(&dx).then_some(RING),
             };
-            match (half - 1 - dx.max(dy), piece) {
-                (0, _) => 0,
-                (from_edge, _) if from_edge <= frame && cell == view.cursor && outcome.is_none() => CURSOR,
+            let on_frame = (half - 1 - frame..half - 1).contains(&dx.max(dy));
+            match (dx.max(dy) < pad, piece) {
+                _ if on_frame && cell == view.cursor && outcome.is_none() => CURSOR,
+                (false, _) => background(),
                 (_, Some(colour)) => colour,
                 _ if view.lifted == Some(cell) => LIFTED,
                 _ if view.marked & cell.mask() != 0 => MARKED,
@@ -256,6 +124,9 @@ impl Viewer for Player {
             openings: HashSet::new(),
             mistakes: HashSet::new(),
         };
+        if session.monitor.has_arrows() {
+            session.try_arrows()?;
+        }
         for _ in Side::BOTH {
             session.play_game()?;
             session.restart()?;
@@ -276,6 +147,21 @@ impl Viewer for Player {
 }
 
 impl TestSession<'_, '_> {
+    /// Works each control of the cursor twice, which is once by its button and once by its key.
+    fn try_arrows(&mut self) -> Result<()> {
+        ARROWS
+            .into_iter()
+            .chain([NEXT])
+            .flat_map(|control| [control; 2])
+            .try_for_each(|control| self.press(Some(control)))
+    }
+
+    /// The fewest presses that take the cursor from one stop to another.
+    fn route(&self, from: Cell, to: Cell) -> Vec<usize> {
+        let controls: &[usize] = if self.monitor.has_arrows() { &ARROWS } else { &[NEXT] };
+        self.player.stops.route(from.index(), to.index(), controls)
+    }
+
     fn play_game(&mut self) -> Result<()> {
         /// A game that goes on for longer is given up.
         const MOST_TURNS: usize = 8;
@@ -359,8 +245,8 @@ impl TestSession<'_, '_> {
     /// Picks the squares of a move.
     fn enter(&mut self, chosen: Move) -> Result<()> {
         for cell in chosen.from.into_iter().chain([chosen.to]) {
-            while self.view.cursor != cell {
-                self.press(Some(NEXT))?;
+            for control in self.route(self.view.cursor, cell) {
+                self.press(Some(control))?;
             }
             self.press(Some(SELECT))?;
         }
@@ -374,9 +260,8 @@ impl TestSession<'_, '_> {
 
     /// How far the cursor must go for a move.
     fn presses(&self, chosen: Move) -> usize {
-        let size = self.player.stops();
         let stops = itertools::chain!([self.view.cursor], chosen.from, [chosen.to]);
-        stops.tuple_windows().map(|(from, to)| (to.index() + size - from.index()) % size).sum()
+        stops.tuple_windows().map(|(from, to)| self.route(from, to).len()).sum()
     }
 
     /// Judges a frame, and works a control while it is drawn.
@@ -414,7 +299,9 @@ impl TestSession<'_, '_> {
         let view @ View { position, skill, cursor, lifted, .. } = self.view;
         let changes_level = control == SELECT && cursor.index() == game.size();
         self.view = match control {
-            NEXT => View { cursor: Cell::at((cursor.index() + 1) % self.player.stops()), ..view },
+            _ if control == NEXT || ARROWS.contains(&control) => {
+                View { cursor: Cell::at(self.player.stops.after(cursor.index(), control)), ..view }
+            }
             _ if control == RESTART || changes_level => {
                 self.starter = self.starter.other();
                 let skill = Skill::ALL[(skill as usize + usize::from(changes_level)) % Skill::ALL.len()];
