@@ -2,8 +2,13 @@
 
 use crate::lab::{Lab, printed};
 
+const ARROWS_ON_AN_ICESTICK: &str = "extends = 'icestick'\narrows = [
+    { name = 'up', pin = 44, active = 'low' }, { name = 'down', pin = 45, active = 'low' },
+    { name = 'left', pin = 47, active = 'low' }, { name = 'right', pin = 48, active = 'low' },
+]";
+
 /// The colour of a pixel of a PNG file.
-fn pixel(lab: &Lab, name: &str, [x, y]: [usize; 2]) -> [u8; 3] {
+pub fn pixel(lab: &Lab, name: &str, [x, y]: [usize; 2]) -> [u8; 3] {
     let mut reader = png::Decoder::new(std::io::Cursor::new(lab.bytes(name))).read_info().unwrap();
     let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
     let info = reader.next_frame(&mut pixels).unwrap();
@@ -11,12 +16,12 @@ fn pixel(lab: &Lab, name: &str, [x, y]: [usize; 2]) -> [u8; 3] {
     pixels[3 * (640 * y + x)..][..3].try_into().unwrap()
 }
 
-fn lint(lab: &Lab, design: &str) {
+pub fn lint(lab: &Lab, design: &str) {
     assert_eq!(lab.tool(&format!("verilator --lint-only -Wall -Wno-DECLFILENAME {design}.v")), "");
 }
 
 /// Each edit of the Verilog must fail with the words beside it, and not for want of time.
-fn assert_caught(lab: &Lab, design: &str, edits: &[[&str; 3]]) {
+pub fn assert_caught(lab: &Lab, design: &str, edits: &[[&str; 3]]) {
     let file = format!("{design}.v");
     let right = lab.text(&file);
     for [old, new, words] in edits {
@@ -81,7 +86,7 @@ fn tictactoe_is_played_with_the_buttons_of_an_icebreaker() {
 fn a_dead_key_or_button_is_caught_whichever_it_is() {
     for (design, keys) in [("ca", "rs "), ("tictactoe", "nx "), ("tetris", "nx ")] {
         let lab = Lab::new();
-        lab.ends(0, &format!("{design} fpga --io video -o ."));
+        lab.ends(0, &format!("{design} fpga --io video --verilog-only -o ."));
         for (control, key) in keys.chars().enumerate() {
             let [right, dead] = [keys, &keys.replace(key, "z")].map(|keys| format!("KEYS(\"{keys}\")"));
             let button = format!("button_i[{control}]");
@@ -93,11 +98,37 @@ fn a_dead_key_or_button_is_caught_whichever_it_is() {
 #[test]
 fn a_shell_that_lets_a_piece_jump_or_take_straight_ahead_is_caught() {
     let lab = Lab::new();
-    lab.ends(0, "game fpga hexapawn --io video -o .");
+    lab.ends(0, "game fpga hexapawn --io video --verilog-only -o .");
     for taken in ["(cursor_q & (x_q | o_q)) == 0", "(cursor_q & o_q) != 0"] {
         let lenient = format!("if (legal || lifted_q != 0 && {taken}) begin");
         assert_caught(&lab, "game", &[["if (legal) begin", &lenient, "should show the board"]]);
     }
+}
+
+#[test]
+fn a_game_shows_lines_of_any_slope_and_its_arrows_are_each_tried() {
+    let lab = Lab::new();
+    lab.write("arrows.toml", ARROWS_ON_AN_ICESTICK);
+    lab.write(
+        "kite.toml",
+        "points = [[1, 0], [0, 1], [3, 2], [2, 3]]\nedges = [[1, 2], [1, 3], [1, 4], [2, 3], [3, 4]]\n\
+         start = 'O . . X'\nmoves.step = 'edges'\nend.stuck = 'win'",
+    );
+    lab.says(0, "game fpga kite.toml --board arrows.toml --io video --verilog-only -o .", "an arrow button");
+    lint(&lab, "game");
+    lab.ends(0, "game verify --from . --frame frame.png");
+    // The middle of the line from the second square to the third, and a place below that.
+    assert_eq!([[320, 210], [290, 250]].map(|place| pixel(&lab, "frame.png", place)), [[170; 3], [0; 3]]);
+    assert_caught(
+        &lab,
+        "game",
+        &[
+            ["on_slope0 || ", "", "should show the board"],
+            ["if (go_up)", "if (go_up && go_down)", "should show the board"],
+            ["KEYS(\"cdba", "KEYS(\"czba", "should show the board"],
+        ],
+    );
+    lab.ends(0, "tetris verify --board arrows.toml --io video");
 }
 
 #[test]

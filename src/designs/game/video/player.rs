@@ -52,6 +52,8 @@ struct TestSession<'a, 'b> {
     openings: HashSet<Board>,
     /// The kinds of illegal move that have been tried.
     mistakes: HashSet<Mistake>,
+    /// In the frame that has been chosen for `--frame`.
+    most_pieces_shown: u32,
 }
 
 /// A kind of illegal move.
@@ -123,6 +125,7 @@ impl Viewer for Player {
             starter: Side::Human,
             openings: HashSet::new(),
             mistakes: HashSet::new(),
+            most_pieces_shown: 0,
         };
         if session.monitor.has_arrows() {
             session.try_arrows()?;
@@ -285,7 +288,10 @@ impl TestSession<'_, '_> {
             if replies.is_empty() { "" } else { " with the move " }
         );
         self.monitor.expect(&frame, &self.player.paint(shown), &what)?;
-        if shown.marked != 0 && strategy.game.outcome(shown.position).is_none() {
+        let pieces = shown.position.board.occupied().count_ones();
+        let is_mid_game = shown.marked != 0 && strategy.game.outcome(shown.position).is_none();
+        if is_mid_game && pieces > self.most_pieces_shown {
+            self.most_pieces_shown = pieces;
             self.monitor.chosen = Some(frame);
         }
         self.view = shown;
