@@ -48,7 +48,7 @@ const WORDS: [&str; 30] = [
 
 fn torment(samples: &[&str], accepts: impl Fn(&str) -> bool) {
     assert!(samples.iter().all(|sample| accepts(sample)));
-    let (mut rng, mut verdicts) = (fastrand::Rng::with_seed(1), HashSet::new());
+    let (mut rng, mut verdicts) = (crate::base::Rng::with_seed(1), HashSet::new());
     for sample in samples.iter().cycle().take(4000) {
         let mut text: Vec<char> = sample.chars().collect();
         for _ in 0..rng.usize(1..5) {

@@ -3,6 +3,7 @@
 mod edition;
 mod error;
 mod progress;
+mod random;
 mod report;
 pub mod text;
 
@@ -10,4 +11,5 @@ pub use edition::Edition;
 pub use error::{Error, Refusal, Result, Shortage, within};
 pub(crate) use error::{invalid, require};
 pub use progress::{Meter, Progress, Silent};
+pub use random::Rng;
 pub use report::{Conclusion, Outcome, Remark, Report};

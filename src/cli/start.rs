@@ -49,8 +49,10 @@ impl Start {
             (Some(init), ..) => self.typed(init, rule)?,
             (_, Some(pattern), _) if self.is_finite() => self.finite(&pattern.last_row)?,
             (_, Some(pattern), _) => World::Infinite(Line::on_zeros(pattern.last_row)),
-            (.., Some(seed)) => self
-                .finite(&Row::from_words(bits::random(&mut fastrand::Rng::with_seed(seed), width), width))?,
+            (.., Some(seed)) => self.finite(&Row::from_words(
+                bits::random(&mut crate::base::Rng::with_seed(seed), width),
+                width,
+            ))?,
             _ if self.is_finite() => self.finite(&(0..width).map(|cell| cell == width / 2).collect())?,
             _ => World::Infinite(Line::on_zeros(Row::from_iter([true]))),
         };

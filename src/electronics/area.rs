@@ -264,7 +264,7 @@ mod tests {
 
     #[test]
     fn cuts_and_tiles_cover_the_same_points_as_the_discs_leave() {
-        let mut random = fastrand::Rng::with_seed(3);
+        let mut random = crate::base::Rng::with_seed(3);
         let mut anywhere =
             |step: i32| point(random.i32(0..40_000 / step), random.i32(0..40_000 / step)) * step;
         let centres = (0..150).map(|_| anywhere(1000)).collect_vec();

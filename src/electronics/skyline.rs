@@ -54,7 +54,7 @@ mod tests {
 
     #[test]
     fn rectangles_stay_in_the_strip_and_never_overlap() {
-        let mut random = fastrand::Rng::with_seed(1);
+        let mut random = crate::base::Rng::with_seed(1);
         let mut skyline = Skyline::new(40);
         let sizes = (0..200).map(|_| point(random.i32(1..15), random.i32(1..15))).collect_vec();
         let rects = sizes

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use fastrand::Rng;
 use itertools::Itertools;
 
 use super::logic::Role;
 use super::partition::{Chips, Partition, Rules, cells_of};
 use super::sum::{Cell, Sums};
+use crate::base::Rng;
 
 /// One unit of effort, in the units of [`Sums::work`]. A try at one chip fewer gets the whole effort.
 const WORK_IN_AN_EFFORT: u64 = 100_000;

@@ -189,7 +189,7 @@ pub fn cells_of(chips: &Chips) -> impl Iterator<Item = &Cell> {
 pub fn passes<'a>(cells: impl Iterator<Item = &'a Cell>) -> impl Iterator<Item = (Role, usize)> {
     let mut by_gate: FxHashMap<usize, usize> = FxHashMap::default();
     // A gate reads only those with lower numbers.
-    cells.sorted_unstable_by_key(|cell| cell.role.gate().unwrap_or(usize::MAX)).map(move |cell| {
+    cells.sorted_by_key(|cell| cell.role.gate().unwrap_or(usize::MAX)).map(move |cell| {
         let passes = 1 + cell.reads().filter_map(|signal| by_gate.get(&signal)).max().unwrap_or(&0);
         by_gate.extend(cell.role.gate().map(|gate| (gate, passes)));
         (cell.role, passes)

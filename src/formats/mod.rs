@@ -1,6 +1,7 @@
 //! Readers and writers of files. They take and give text or bytes, and open nothing themselves.
 
 pub mod aiger;
+pub mod archive;
 pub mod blif;
 pub mod circuit;
 pub mod fabrication;

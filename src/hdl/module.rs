@@ -197,7 +197,7 @@ impl Module {
         let mut watched = self.graph.sampled(Edges::InEveryVector).tainted(&self.unset());
         watched.outputs = watched.registers[count..].iter().map(|flag| flag.now).collect();
         let mut simulator = Simulator::new(&watched, true);
-        let mut rng = fastrand::Rng::with_seed(110);
+        let mut rng = crate::base::Rng::with_seed(110);
         let mut never_set = self.storage.iter().positions(|storage| storage.is_unset).collect_vec();
         for _ in 0..STRETCHES {
             let biases = watched.inputs().iter().map(|_| [4, 128, 252][rng.usize(..3)]).collect_vec();

@@ -78,7 +78,7 @@ pub fn ones(mut word: u64) -> impl Iterator<Item = usize> + Clone {
     })
 }
 
-pub fn random(rng: &mut fastrand::Rng, width: usize) -> Vec<u64> {
+pub fn random(rng: &mut crate::base::Rng, width: usize) -> Vec<u64> {
     (0..width).step_by(64).map(|low| rng.u64(..) & mask(width - low)).collect()
 }
 
@@ -125,7 +125,7 @@ mod tests {
 
     #[test]
     fn joined_fields_slice_apart_again() {
-        let mut rng = fastrand::Rng::with_seed(1);
+        let mut rng = crate::base::Rng::with_seed(1);
         let fields: Vec<_> = [3, 64, 1, 130, 60, 7].map(|width| (random(&mut rng, width), width)).into();
         let joined = join(fields.clone());
         let mut low = 0;

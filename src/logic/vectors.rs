@@ -36,7 +36,7 @@ impl Vectors {
         Self { width, stride: 1, words: numbers.into_iter().map(|number| number & mask(width)).collect() }
     }
 
-    pub fn random(width: usize, count: usize, rng: &mut fastrand::Rng) -> Self {
+    pub fn random(width: usize, count: usize, rng: &mut crate::base::Rng) -> Self {
         Self::of(width, (0..count).map(|_| bits::random(rng, width)))
     }
 

@@ -66,7 +66,7 @@ pub fn with_proposals(mut draft: Draft, finders: &[Finder], stock: Stock, taste:
         let mut proposals =
             finders.iter().flat_map(|finder| widest(finder(&mut pool, &draft, stock), count)).collect_vec();
         if let Some(seed) = taste.seed {
-            fastrand::Rng::with_seed(seed).shuffle(&mut proposals);
+            crate::base::Rng::with_seed(seed).shuffle(&mut proposals);
         }
         let (chips, has_learnt) = choose(&mut pool, &draft, proposals, taste);
         let has_grown = !chips.is_empty();

@@ -1,10 +1,10 @@
 //! The signals of a graph, each with its values on a sample. The sample suggests what a signal does, and a SAT solver decides.
 
-use fastrand::Rng;
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
 use super::rows::{ROWS, Rows, WORDS};
+use crate::base::Rng;
 use crate::logic::{Graph, Literal, Node};
 use crate::prover::sat::{Answer, Sat};
 use crate::prover::{self, Decision};

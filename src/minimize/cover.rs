@@ -83,7 +83,7 @@ mod tests {
 
     #[test]
     fn covers_are_right_and_irredundant() {
-        let mut rng = fastrand::Rng::with_seed(1);
+        let mut rng = crate::base::Rng::with_seed(1);
         for inputs in (1..=9).cycle().take(90) {
             let kinds: Vec<u8> = (0..1 << inputs).map(|_| rng.u8(0..3)).collect();
             let set = |kind| pack(kinds.iter().map(|&k| k == kind));

@@ -1,11 +1,10 @@
 //! Other ways to make an open cell from gates: of signals that are there, and perhaps of one or two new gates.
 
-use fastrand::Rng;
-
 use super::column::{Block, CareSet, SparseRows, meets};
 use super::cost::{Cost, MULTIPLEXER};
 use super::editor::Editor;
 use super::network::{CONSTANTS, Cell, Function, MOST_FANINS, Signal, Wire};
+use crate::base::Rng;
 
 /// The chances that a divisor is taken from close by, and that an outer gate is an inverter or an exclusive or.
 const NEARBY_CHANCE: f32 = 0.5;

@@ -48,7 +48,7 @@ impl Goal {
 
     pub fn of(problem: &Arc<Problem>, mut rows: Vec<u32>) -> Self {
         // In a random order, the first block already rules most signals out.
-        fastrand::Rng::with_seed(0).shuffle(&mut rows);
+        crate::base::Rng::with_seed(0).shuffle(&mut rows);
         rows.sort_by_key(|&row| std::cmp::Reverse(problem.answers.get(row as usize).len()));
         let mut goal = Self {
             problem: problem.clone(),

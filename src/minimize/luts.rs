@@ -1,11 +1,10 @@
 //! Other ways to make an open cell as a LUT. Any signals will do on which no row that must be 1 looks like one that must be 0.
 
-use fastrand::Rng;
-
 use super::column::{Block, CareSet, meets};
 use super::editor::Editor;
 use super::gates::some_divisor;
 use super::network::{CONSTANTS, Cell, Function, MOST_FANINS, Signal, Wire};
+use crate::base::Rng;
 
 /// The chances that a LUT keeps fewer than three fanins, that one is opened up, and that an unrelated signal joins them.
 const NARROW_CHANCE: f32 = 0.3;

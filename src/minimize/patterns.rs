@@ -148,7 +148,7 @@ mod tests {
 
         #[test]
         fn two_products_are_found_again_from_a_sample_and_noise_is_fitted(seed: u64) {
-            let mut rng = fastrand::Rng::with_seed(seed);
+            let mut rng = crate::base::Rng::with_seed(seed);
             let rows = (0..1500).map(|_| rng.u64(..1 << 40)).unique().collect_vec();
             let inputs = (0..40).map(|input| column(&rows, |row| row >> input & 1 == 1)).collect_vec();
             let fit = |function: fn(u64) -> bool| {

@@ -42,7 +42,7 @@ impl Problem {
         let reference = spec.reference().filter(|_| !spec.interface.is_clocked())?;
         let (inputs, outputs) = (reference.graph.inputs().len(), reference.output_bits());
         (inputs <= u64::BITS as usize && outputs <= u128::BITS as usize).then_some(())?;
-        let mut random = fastrand::Rng::with_seed(1);
+        let mut random = crate::base::Rng::with_seed(1);
         let centres = (0..SAMPLED_CENTRES).map(|_| random.u64(..) & bits::mask(inputs));
         let rows: Vec<u64> = centres
             .flat_map(|centre| (0..inputs).map(move |input| centre ^ 1 << input).chain([centre]))

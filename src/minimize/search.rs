@@ -4,7 +4,6 @@
 
 use std::collections::HashSet;
 
-use fastrand::Rng;
 use itertools::Itertools;
 use rayon::prelude::*;
 
@@ -17,6 +16,7 @@ use super::passes::{Chain, Pass, Task, Watcher};
 use super::starts::{self, Start};
 use super::structure::Table;
 use super::{Purpose, Request, exact};
+use crate::base::Rng;
 
 /// No start is made that has more cells. With 2^13 rows, an editor then holds 8 MiB of values.
 const MOST_CELLS: usize = 4000;

@@ -3,11 +3,9 @@
 //! An encoder reads some of the inputs, and gives just enough lines to tell apart the cases that the rest must know.
 //! If the last table is still too wide, its highest lines choose among banks.
 
-use std::hash::BuildHasher;
-
 use itertools::Itertools;
 use rayon::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use crate::logic::Table;
 use crate::logic::bits::{self, mask, width_for};
@@ -119,8 +117,7 @@ fn gather(value: u64, chosen: u64) -> u64 {
 fn behaviours(table: &Table, group: u64) -> Vec<u64> {
     let mut hashes = vec![NO_ROWS; 1 << group.count_ones()];
     for &(address, value) in table.rows() {
-        // Seeding a generator mixes the hash far better than the hasher alone does.
-        let row = fastrand::Rng::with_seed(FxBuildHasher.hash_one((address & !group, value))).u64(..);
+        let row = crate::base::Rng::hash([address & !group, value as u64, (value >> u64::BITS) as u64]);
         let hash = &mut hashes[gather(address, group) as usize];
         *hash = hash.wrapping_add(row);
     }
@@ -220,7 +217,7 @@ mod tests {
         fn a_function_of_two_counts_needs_no_banks(half in 0..1024u64, seed: u64) {
             let function = |address: u64| {
                 let counts = [half, !half].map(|bits| u64::from((address & bits).count_ones()));
-                u128::from(fastrand::Rng::with_seed(seed ^ (counts[0] * 16 + counts[1])).u8(..))
+                u128::from(crate::base::Rng::with_seed(seed ^ (counts[0] * 16 + counts[1])).u8(..))
             };
             let rom = Rom { address_bits: 8, data_bits: 8 };
             let table = Table::new(8, 0, (0..1024).map(|address| (address, function(address))));

@@ -1,11 +1,11 @@
 //! First networks for a goal: decision diagrams in many orders, and factored sums of products.
 
-use fastrand::Rng;
 use itertools::Itertools;
 
 use super::column::{self, Block, CareSet, Column, meets};
 use super::goal::Goal;
 use super::network::{Cell, Network, Wire};
+use crate::base::Rng;
 
 /// A network that meets the goal, from which a search sets out.
 #[derive(Clone)]

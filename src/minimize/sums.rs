@@ -227,7 +227,7 @@ mod tests {
 
     #[test]
     fn covers_are_right_often_beat_the_quick_one_and_can_be_kept_from_glitching() {
-        let mut rng = fastrand::Rng::with_seed(1);
+        let mut rng = crate::base::Rng::with_seed(1);
         let (mut beaten, mut mended) = (0, 0);
         for inputs in (1..=8).cycle().take(160) {
             let rarity = ((1 << inputs) / 24u32).max(1) as u8;

@@ -1,10 +1,10 @@
-use fastrand::Rng;
 use itertools::Itertools;
 
 use super::goal::Problem;
 use super::network::Network;
 use super::passes::{Chain, Pass, Task};
 use super::*;
+use crate::base::Rng;
 use crate::logic::{Vectors, bits};
 use crate::spec::Answer;
 

@@ -3,7 +3,6 @@
 //! It is cut into slices, which threads work on side by side. In a slice, one window after another is taken as a problem of
 //! its own. The window keeps its function, and each cell within it has the don't-cares that the others leave.
 
-use fastrand::Rng;
 use itertools::Itertools;
 use rayon::prelude::*;
 
@@ -16,6 +15,7 @@ use super::network::{Network, Signal, Wire};
 use super::passes::{Chain, Pass, Task, Watcher};
 use super::starts::Start;
 use super::window::{Shape, Window};
+use crate::base::Rng;
 use crate::spec::Answer;
 
 const SHAPE: Shape = Shape { inputs: 5..=11, cells: 16..=96 };

@@ -2,7 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use fastrand::Rng;
 use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -11,6 +10,7 @@ use super::budget::Budget;
 use super::column::{self, Block, Column};
 use super::goal::{Goal, Problem};
 use super::network::{CONSTANTS, Network, Signal, Wire};
+use crate::base::Rng;
 use crate::logic::bits;
 use crate::spec::Answer;
 

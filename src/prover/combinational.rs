@@ -1,9 +1,8 @@
 //! Whether a signal can be 1, if the inputs and the registers may hold anything.
 
-use fastrand::Rng;
-
 use super::sat::{Answer, Sat, UNLIMITED};
 use super::{Decision, Stop, sweep};
+use crate::base::Rng;
 use crate::logic::{Graph, Interface, Literal, Port, Vectors, bits};
 
 /// A truth table of up to so many sources fits in memory.

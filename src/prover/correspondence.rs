@@ -4,11 +4,11 @@
 //! power-up. Assuming that each equals the first of its class, any state in which their next values differ splits the
 //! class. What is left when no such state exists holds for ever.
 
-use fastrand::Rng;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Decision, Stop, satisfy};
+use crate::base::Rng;
 use crate::logic::{Graph, Literal, Vectors, bits};
 
 /// For each register, the first of its class; `None` for the class of the constant.

@@ -1,8 +1,7 @@
 //! Looking for an alarm by simulating 64 runs side by side. This finds faults that lie too deep for a solver.
 
-use fastrand::Rng;
-
 use super::{Decision, Stop};
+use crate::base::Rng;
 use crate::logic::{Graph, Literal, Node, Vectors, bits};
 
 /// Nearly three seconds of a 12 MHz clock. The inputs of so many cycles must fit in memory.

@@ -137,7 +137,7 @@ impl StateGraph {
 
     /// Random runs of about `length` vectors in all. Of two inputs they take the one that leads somewhere new,
     /// so as to go deep, and they start again where they are stuck.
-    pub fn walks(&self, length: usize, rng: &mut fastrand::Rng) -> Vec<Vectors> {
+    pub fn walks(&self, length: usize, rng: &mut crate::base::Rng) -> Vec<Vectors> {
         const LONGEST_LEG: usize = 4096;
         /// With no reset, each leg needs a fresh power-up, which costs a simulator far more than a vector does.
         const MOST_POWER_UPS: usize = 256;

@@ -3,12 +3,12 @@
 //! Each merge makes the next proof a local one. So two wide adders or multipliers that share inner signals are proved
 //! equal, which a solver could not do from their outputs alone.
 
-use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
 use super::Stop;
 use super::local::are_seen_equal;
 use super::sat::{Answer, Sat};
+use crate::base::Rng;
 use crate::logic::{Graph, Literal, Node};
 
 /// Words of random patterns by which gates are sorted into classes.

@@ -1,8 +1,7 @@
 use std::collections::HashSet;
 
-use fastrand::Rng;
-
 use super::*;
+use crate::base::Rng;
 use crate::logic::{Simulator, bits};
 
 const NEVER: Stop = &|| false;

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use fastrand::Rng;
 use itertools::Itertools;
 
 use super::breadboard::{Breadboard, Pacing};
+use crate::base::Rng;
 use crate::logic::bits::{self, width_for};
 use crate::logic::{Edges, Graph, Interface, Literal, Simulator, Vectors};
 use crate::spec::{Behaviour, Hints, Reference, Spec, Stimulus};

@@ -50,7 +50,7 @@ pub fn steps(spec: &Spec, graph: &Graph, board: &Board) -> Vec<Step> {
     let choices = if width <= count.ilog2() as usize {
         Vectors::from_numbers(width, 0..1 << width)
     } else {
-        Vectors::random(width, count, &mut fastrand::Rng::with_seed(110))
+        Vectors::random(width, count, &mut crate::base::Rng::with_seed(110))
     };
     let mut search = Search {
         model,

@@ -55,7 +55,7 @@ pub trait Relation: Send + Sync {
 /// What a design knows that makes a check quicker or clearer. Nothing here changes what is allowed.
 pub trait Hints: Send + Sync {
     /// Inputs worth trying when there are too many to try all: about `budget` vectors.
-    fn stimulus(&self, _budget: usize, _rng: &mut fastrand::Rng) -> Option<Stimulus> {
+    fn stimulus(&self, _budget: usize, _rng: &mut crate::base::Rng) -> Option<Stimulus> {
         None
     }
 

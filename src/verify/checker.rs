@@ -1,13 +1,12 @@
 //! Putting vectors to a device, and holding its answers against a specification.
 
 use derive_more::Display;
-use fastrand::Rng;
 use serde::Serialize;
 
 use super::trace::Trace;
 use super::{Fault, fault};
 use crate::base::text::grouped;
-use crate::base::{Report, Result};
+use crate::base::{Report, Result, Rng};
 use crate::logic::{Device, Edges, Graph, Response, Simulator, Vectors, bits};
 use crate::prover::states::StateGraph;
 use crate::spec::{

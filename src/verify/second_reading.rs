@@ -1,9 +1,8 @@
 //! Holding our reading of a module against a simulator's.
 
-use fastrand::Rng;
 use itertools::Itertools;
 
-use crate::base::{Error, Result, invalid};
+use crate::base::{Error, Result, Rng, invalid};
 use crate::hdl::Module;
 use crate::host::source::Source;
 use crate::host::{Host, Model, icarus};

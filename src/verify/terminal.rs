@@ -1,11 +1,10 @@
 //! A person at a serial terminal, talking to a simulated UART.
 
-use fastrand::Rng;
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
 use super::{Checker, Coverage, Fault};
-use crate::base::{Report, Result};
+use crate::base::{Report, Result, Rng};
 use crate::logic::{Device, Interface, Port, Response, Vectors, bits};
 use crate::spec::Spec;
 

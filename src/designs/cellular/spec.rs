@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use derive_more::Display;
-use fastrand::Rng;
 use itertools::Itertools;
 use serde::Serialize;
 
 use super::Array;
-use crate::base::Report;
+use crate::base::{Report, Rng};
 use crate::designs::array::{HOLD, LOAD, STEP, action, script};
 use crate::logic::{Graph, Interface, Literal, Port, bits};
 use crate::solvers::cellular::{Edge, Row, Rule};

@@ -23,7 +23,7 @@ proptest! {
     #[test]
     fn the_specification_is_the_software_automaton(array in arrays(), seed: u64) {
         let Behaviour::Reference(reference) = spec::step(array).behaviour else { unreachable!() };
-        let rows = Vectors::random(array.width, 20, &mut fastrand::Rng::with_seed(seed));
+        let rows = Vectors::random(array.width, 20, &mut crate::base::Rng::with_seed(seed));
         for (row, next) in rows.iter().zip(reference.graph.evaluate(&rows).iter()) {
             let expected = array.after(&Row::from_words(row.into(), array.width), 1);
             prop_assert_eq!(reference.pattern(next).value, expected.words());

@@ -2,11 +2,11 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use fastrand::Rng;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Player, monitor};
+use crate::base::Rng;
 use crate::logic::{Graph, Interface, Literal, Port, Vectors, bits};
 use crate::solvers::cellular::Row;
 use crate::solvers::larsson::{Bounds, Move, Outcomes, Position};

@@ -29,7 +29,7 @@ proptest! {
 
     #[test]
     fn the_monitor_allows_just_the_listed_answers(larsson in "[0-2],[0-2]", max_x in 1..7usize, max_y in 1..5usize, seed: u64) {
-        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut rng = crate::base::Rng::with_seed(seed);
         for unit in units(&larsson, None, max_x, max_y) {
             let relation = unit.spec.relation().unwrap();
             let [inputs, outputs] = [unit.spec.interface.input_bits(), unit.spec.interface.output_bits()];

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use fastrand::Rng;
 use itertools::Itertools;
 
 use super::Setting;
 use super::circuit::PORTS;
+use crate::base::Rng;
 use crate::designs::array::{LOAD, STEP, action, script};
 use crate::logic::{Graph, Interface, Literal, Port, bits};
 use crate::solvers::life::{Edge, Rule, Size, Universe};

@@ -11,7 +11,7 @@ proptest! {
 
     #[test]
     fn both_forms_pass_and_a_changed_row_fails(inputs in 1..9usize, outputs in 1..129usize, seed: u64) {
-        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut rng = crate::base::Rng::with_seed(seed);
         let mut rows = Vec::new();
         for _ in 0..1 << inputs {
             let value = rng.u128(..);

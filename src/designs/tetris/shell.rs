@@ -74,7 +74,7 @@ struct Player(Tetris);
 
 impl Player {
     /// Of two drops at random, one that neither loses nor clears the board, if there is one.
-    fn choose(&self, position: Position, rng: &mut fastrand::Rng) -> (String, Position) {
+    fn choose(&self, position: Position, rng: &mut crate::base::Rng) -> (String, Position) {
         let events = [0; 2].map(|_| rng.usize(..self.0.events.len()));
         let drops = events.map(|event| (key(event).into(), self.0.drop(position, self.0.events[event])));
         drops.into_iter().find_or_last(|(_, next)| next.is_some() && *next != EMPTY).unwrap_or_default()

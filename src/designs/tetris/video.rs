@@ -129,7 +129,7 @@ impl Viewer for Player {
         const FRAMES: usize = 30;
         let events = &self.tetris.events;
         let pieces = events.iter().map(|event| event.piece).dedup().collect_vec();
-        let mut rng = fastrand::Rng::with_seed(110);
+        let mut rng = crate::base::Rng::with_seed(110);
         let (mut position, mut hanging) = (Some(0), events[0]);
         // Each arrow is worked twice, which is once by its button and once by its key.
         let arrows = if monitor.has_arrows() { [RIGHT, LEFT, UP, DOWN].repeat(2) } else { Vec::new() };

@@ -1,9 +1,9 @@
 use std::collections::BTreeMap;
 
-use fastrand::Rng;
 use itertools::Itertools;
 
 use super::*;
+use crate::base::Rng;
 
 fn random_program(rng: &mut Rng, mode: Mode) -> Program {
     let term = |rng: &mut Rng| -> Term {

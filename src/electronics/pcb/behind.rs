@@ -217,7 +217,7 @@ impl Annealer {
     }
 
     /// One group moved, perhaps far and perhaps turned, or two that change places.
-    fn proposal(&self, random: &mut fastrand::Rng) -> Vec<(usize, Spot)> {
+    fn proposal(&self, random: &mut crate::base::Rng) -> Vec<(usize, Spot)> {
         let [group, other] = [(); 2].map(|()| random.usize(..self.spots.len()));
         let [centre, others_centre] = [group, other].map(|own| self.rects[own].centre());
         let choice = random.u8(..8);
@@ -242,7 +242,7 @@ impl Annealer {
 
     /// The spots with the shortest wires among those found in which nothing overlaps.
     fn anneal(&mut self, seed: u64) -> Option<Vec<Spot>> {
-        let mut random = fastrand::Rng::with_seed(seed);
+        let mut random = crate::base::Rng::with_seed(seed);
         let count = self.spots.len();
         // Each overlap of two groups counts for both of them.
         let shared: i64 = self.rects.iter().array_combinations().map(|[a, b]| a.overlap(*b)).sum();

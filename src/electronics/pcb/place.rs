@@ -141,7 +141,7 @@ impl Packer {
     fn anneal(&self, seed: u64) -> Order {
         /// The first and the last temperature, in widths of the board.
         const HEAT: [f64; 2] = [3.0, 0.03];
-        let mut random = fastrand::Rng::with_seed(seed);
+        let mut random = crate::base::Rng::with_seed(seed);
         let mut spans = Vec::new();
         let mut order: Order = (0..self.variants.len()).map(|group| (group, 0)).collect();
         let mut cost = self.cost(&order, &mut spans);
@@ -163,7 +163,7 @@ impl Packer {
     }
 
     /// The order with two groups swapped, or one moved or turned.
-    fn changed(&self, order: &Order, random: &mut fastrand::Rng) -> Order {
+    fn changed(&self, order: &Order, random: &mut crate::base::Rng) -> Order {
         let mut order = order.clone();
         let [a, b] = [random.usize(..order.len()), random.usize(..order.len())];
         match random.u8(..4) {

@@ -1,10 +1,8 @@
 //! Writing a board's Gerber and drill files.
 
 use std::collections::BTreeMap;
-use std::io::{Cursor, Write};
 
 use itertools::Itertools;
-use zip::write::SimpleFileOptions;
 
 use super::ORIGIN;
 use crate::electronics::Netlist;
@@ -67,18 +65,9 @@ pub fn zip(name: &str, netlist: &Netlist, artwork: &Artwork) -> Vec<u8> {
         ("-PTH.drl".into(), excellon("Plated,1,2,PTH", pins.chain(vias))),
         ("-NPTH.drl".into(), excellon("NonPlated,1,2,NPTH", screws)),
     ]);
-    let pack = || -> zip::result::ZipResult<Vec<u8>> {
-        let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-        for (ending, text) in files {
-            archive.start_file(
-                format!("{name}{ending}"),
-                SimpleFileOptions::default().last_modified_time(zip::DateTime::DEFAULT),
-            )?;
-            archive.write_all(text.as_bytes())?;
-        }
-        Ok(archive.finish()?.into_inner())
-    };
-    pack().expect("files of different names can be packed in memory")
+    crate::formats::archive::zip(
+        files.map(|(ending, text): (String, String)| (format!("{name}{ending}"), text)),
+    )
 }
 
 impl Plot<'_> {

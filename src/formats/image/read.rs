@@ -247,7 +247,7 @@ mod tests {
 
     #[test]
     fn every_format_reads_back() {
-        let mut rng = fastrand::Rng::with_seed(1);
+        let mut rng = crate::base::Rng::with_seed(1);
         let image = (0..1 << 17).map(|_| rng.u8(250..)).collect_vec();
         for (ending, write) in super::super::FORMATS {
             assert!(

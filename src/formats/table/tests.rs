@@ -120,7 +120,7 @@ fn a_range_covers_just_its_values() {
 
 #[test]
 fn plain_rows_read_as_padded_ones_do() {
-    let mut rng = fastrand::Rng::with_seed(1);
+    let mut rng = crate::base::Rng::with_seed(1);
     let names =
         ["a", "b", "c"].map(String::from).into_iter().chain([String::new()]).chain(super::numbered("y", 128));
     let rows = (0..8).map(|row| {

@@ -52,7 +52,7 @@ pub fn find(pool: &mut Pool, draft: &Draft, stock: Stock) -> Vec<Proposal> {
 fn chain(pool: &mut Pool, draft: &Draft, first: &Bit, toggles: Literal, counts_down: bool) -> Vec<Bit> {
     // The rows on which the first bit toggles may be few, so they are repeated with an eighth of the state changed.
     let seeds = pool.rows(toggles).iter().cycle().take(ROWS).collect_vec();
-    let mut rng = fastrand::Rng::with_seed(110);
+    let mut rng = crate::base::Rng::with_seed(110);
     let inputs =
         pool.graph().inputs().iter().filter(|input| pool.readers(**input) > 0 && !seeds.is_empty()).map(
             |&input| {

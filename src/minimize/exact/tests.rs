@@ -1,9 +1,9 @@
 use std::collections::{BTreeSet, HashMap};
 
-use fastrand::Rng;
 use itertools::Itertools;
 
 use super::*;
+use crate::base::Rng;
 use crate::minimize::goal::Problem;
 use crate::spec::Answer;
 

@@ -1,7 +1,6 @@
 //! Simulated annealing. Each move gives one cell another function that is right on its care set, so the network is always right.
 
-use fastrand::Rng;
-
+use crate::base::Rng;
 use crate::minimize::cost::{Cost, Size};
 use crate::minimize::editor::Editor;
 use crate::minimize::network::Network;
@@ -67,7 +66,8 @@ pub fn anneal(editor: &mut Editor, temperature: f32, steps: u64, best: &mut Best
         if editor.cost != Cost::Lut4 {
             gates.prepare(editor);
         }
-        let allowance = -temperature * random.f32().ln();
+        // Libraries round an f32's logarithm differently, often enough to make a search differ between machines.
+        let allowance = -temperature * f64::from(random.f32()).ln() as f32;
         for _ in 0..proposals {
             // A new cell is worth drafting only if it can be afforded, or may free another.
             let cell = &editor.cells[root as usize];

@@ -3,12 +3,12 @@
 //! A problem with many rows is edited on a sample of them. Every so often the network is tried on all; if it has gone wrong,
 //! the search steps back and adds some of the rows on which it did.
 
-use fastrand::Rng;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Task;
 use super::anneal::Best;
+use crate::base::Rng;
 use crate::minimize::column::{self, Block};
 use crate::minimize::editor::Editor;
 use crate::minimize::goal::Goal;

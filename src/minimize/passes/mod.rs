@@ -5,14 +5,13 @@ mod editing;
 mod rewire;
 mod windows;
 
-use fastrand::Rng;
-
 pub use anneal::Best;
 
 use super::convert::convert;
 use super::cost::Cost;
 use super::goal::Goal;
 use super::starts::Start;
+use crate::base::Rng;
 use editing::Sample;
 
 /// It is told of steps that have been taken, and says whether to go on.

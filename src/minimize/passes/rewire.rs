@@ -1,8 +1,7 @@
 //! Rewiring, or transduction: adding wires that change no output, and then taking out others that have become needless.
 
-use fastrand::Rng;
-
 use super::anneal::Best;
+use crate::base::Rng;
 use crate::minimize::editor::Editor;
 use crate::minimize::gates::Proposer;
 use crate::minimize::network::Network;

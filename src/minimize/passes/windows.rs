@@ -1,10 +1,9 @@
 //! The passes that work on one window after another, each with all the don't-cares that the rest of the network leaves it.
 
-use fastrand::Rng;
-
 use super::Task;
 use super::anneal::{Best, anneal, temperature};
 use super::editing;
+use crate::base::Rng;
 use crate::minimize::budget::Budget;
 use crate::minimize::convert::convert;
 use crate::minimize::cost::Cost;

@@ -4,13 +4,13 @@
 //! count (a symmetry), and for a top gate whose sides each lack some inputs (a bi-decomposition, after Mishchenko, Steinbach
 //! and Perkowski). Failing those, it splits on one input.
 
-use fastrand::Rng;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::adders::full_adder;
 use super::function::{Function, widened};
 use super::truth::Truth;
+use crate::base::Rng;
 use crate::logic::{Graph, Literal, bits};
 use crate::minimize::budget::Budget;
 

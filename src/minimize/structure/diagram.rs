@@ -1,10 +1,10 @@
 //! Binary decision diagrams, in an order that Rudell's sifting has made small.
 
-use fastrand::Rng;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::truth::Truth;
+use crate::base::Rng;
 use crate::logic::{Graph, Literal};
 use crate::minimize::budget::Budget;
 

@@ -2,12 +2,12 @@
 //!
 //! People keep the bits of a word together. So the inputs are tried as they stand, from each one on and in either direction.
 
-use fastrand::Rng;
 use itertools::Itertools;
 
 use super::function::Function;
 use super::matching::Feeds;
 use super::operations::{Operation, Style};
+use crate::base::Rng;
 use crate::logic::{Graph, Literal, Node};
 use crate::minimize::budget::Budget;
 

@@ -14,7 +14,6 @@ mod truth;
 mod weighted;
 mod words;
 
-use fastrand::Rng;
 use itertools::Itertools;
 use rayon::prelude::*;
 
@@ -22,6 +21,7 @@ use super::budget::Budget;
 use super::goal::Problem;
 use super::graphs::network_of;
 use super::starts::Start;
+use crate::base::Rng;
 use crate::logic::{Graph, Literal};
 use crate::spec::{Answer, TruthTable};
 use decompose::Decomposer;

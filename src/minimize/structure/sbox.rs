@@ -3,11 +3,11 @@
 //! All fields of 256 elements are one field in different bases. In a tower of quadratic extensions, as Canright uses, inverting
 //! takes only 36 ANDs. The two maps are found by guessing two images and following them, after Biryukov and others.
 
-use fastrand::Rng;
 use itertools::Itertools;
 
 use super::function::Function;
 use super::truth::Truth;
+use crate::base::Rng;
 use crate::logic::{Graph, Literal, bits};
 
 const WIDTH: usize = 8;

@@ -1,8 +1,8 @@
-use fastrand::Rng;
 use itertools::Itertools;
 
 use super::adders::signed_digits;
 use super::*;
+use crate::base::Rng;
 use crate::minimize::convert::convert;
 use crate::minimize::cost::Cost;
 

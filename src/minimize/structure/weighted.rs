@@ -3,7 +3,6 @@
 //! A linear program finds real weights. They are then made whole one at a time, each with as few binary digits as it can have,
 //! since every digit costs a full adder.
 
-use fastrand::Rng;
 use itertools::Itertools;
 use microlp::{ComparisonOp, OptimizationDirection, Problem, Solution, SolveOutcome, Variable};
 
@@ -11,6 +10,7 @@ use super::adders::{Sum, signed_digits};
 use super::decompose::Decomposer;
 use super::function::Function;
 use super::truth::Truth;
+use crate::base::Rng;
 use crate::logic::{Literal, bits};
 use crate::minimize::budget::Budget;
 

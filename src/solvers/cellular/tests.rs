@@ -29,7 +29,7 @@ fn rules() -> impl Strategy<Value = Rule> {
 }
 
 fn noise(seed: u64, len: usize) -> Vec<bool> {
-    let mut rng = fastrand::Rng::with_seed(seed);
+    let mut rng = crate::base::Rng::with_seed(seed);
     (0..len).map(|_| rng.u8(..2 << (seed % 5)) != 0).collect()
 }
 

@@ -3,13 +3,11 @@
 //! Positions are spread over shards by their hash. Each shard works out its own moves and posts the boards that
 //! they leave to the shards that hold them, so no thread waits for a lock and each table is read in long runs.
 
-use std::hash::BuildHasher;
 use std::ops::Range;
 
 use hashbrown::HashTable;
 use itertools::Itertools;
 use rayon::prelude::*;
-use rustc_hash::FxBuildHasher;
 
 use super::symmetry::{Symmetry, fold, orbit};
 use crate::base::text::grouped;
@@ -84,9 +82,8 @@ impl Id {
     }
 }
 
-/// The hasher alone leaves boards that differ in a few bits too much alike.
 fn hash(board: Board) -> u64 {
-    fastrand::Rng::with_seed(FxBuildHasher.hash_one(board)).u64(..)
+    crate::base::Rng::hash([board.x, board.o])
 }
 
 /// A table uses the lowest and the highest bits of a hash, so the shard takes some between.

@@ -188,7 +188,7 @@ fn a_periodic_automaton_makes_a_periodic_game() {
 
 #[test]
 fn a_path_is_located_where_playing_it_from_every_place_first_finds_it_optimal() {
-    let mut rng = fastrand::Rng::with_seed(1);
+    let mut rng = crate::base::Rng::with_seed(1);
     for kind in [Kind::Takeaway, Kind::Triangle].repeat(40) {
         let variant = Variant { kind, larsson: Larsson { ahead: rng.u8(..3), behind: rng.u8(..2) } };
         let game = Game { variant, line: Line::on_zeros((0..12).map(|_| rng.bool()).collect()) };

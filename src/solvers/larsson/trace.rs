@@ -1,11 +1,10 @@
 //! The search for a path that is optimal over one glider, and over nothing else.
 
-use fastrand::Rng;
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::{Game, Kind, Position, Trail, Variant};
-use crate::base::{Error, Result, Silent, invalid, require};
+use crate::base::{Error, Result, Rng, Silent, invalid, require};
 use crate::solvers::cellular::patterns::{self, GLIDERS};
 use crate::solvers::cellular::search::{self, Period};
 use crate::solvers::cellular::{Rule, Span, World};

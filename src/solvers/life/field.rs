@@ -89,7 +89,7 @@ impl Field {
 
     /// Half of the cells are alive, on average.
     pub fn noise(size: Size, seed: u64) -> Self {
-        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut rng = crate::base::Rng::with_seed(seed);
         let rows = (0..size.height).map(|_| Row::from_words(bits::random(&mut rng, size.width), size.width));
         Self::of_rows(rows.collect())
     }

@@ -207,7 +207,7 @@ proptest! {
 
     #[test]
     fn the_cascade_emulates_and_each_level_ignores_itself_and_those_below(automaton in automata(), seed: u64) {
-        let (cascade, mut rng) = (Cascade::new(Skeleton::of(&automaton, &budget()).unwrap()), fastrand::Rng::with_seed(seed));
+        let (cascade, mut rng) = (Cascade::new(Skeleton::of(&automaton, &budget()).unwrap()), crate::base::Rng::with_seed(seed));
         for start in 0..automaton.states() as State {
             let (mut state, mut coordinates) = (start, cascade.lift(start));
             for _ in 0..20 {

@@ -153,7 +153,7 @@ impl<'a> Monitor<'a> {
         }
         let presses: usize = self.presses.iter().sum();
         let bounce = (BOUNCE_SECONDS * sample_hz as f64) as usize;
-        let mut rng = fastrand::Rng::with_seed(presses as u64);
+        let mut rng = crate::base::Rng::with_seed(presses as u64);
         let frames_down = if presses % 4 == 1 { 2 } else { 1 };
         held.clear();
         for (level, frames) in [(true, frames_down), (false, 1)] {

@@ -305,7 +305,7 @@ struct Tried {
 
 impl Hints for Strategy {
     /// The positions, each also with one sensor wrong, and a few patterns that are noise.
-    fn stimulus(&self, budget: usize, rng: &mut fastrand::Rng) -> Option<Stimulus> {
+    fn stimulus(&self, budget: usize, rng: &mut crate::base::Rng) -> Option<Stimulus> {
         let mut positions = self.values.positions();
         let most = budget / 2 / self.coding.skills().len();
         let complete = positions.len() <= most;
