@@ -73,7 +73,7 @@ fn changed_origin(host: &dyn Host, folder: &Folder) -> Result<Option<String>> {
             ));
         } else if text_checksum(&host.read(&path)?) != *sum {
             return Ok(Some(format!(
-                "The folder agrees with its own copy, but {} has changed since. Write the folder again, or name that FILE after the verb to check against it.",
+                "The folder agrees with its own copy, but {} has changed since. Write the folder again, or name that FILE in the command, as when the folder was made, to check against it.",
                 path.display()
             )));
         }

@@ -71,7 +71,7 @@ pub fn design<D: Design + Serialize + DeserializeOwned>(folder: &Folder, mut giv
         let path = folder.path.join(&copy);
         require!(
             !named.is_empty() || folder.has(&copy),
-            "{} is missing, so there is nothing to check against; name your FILE after the verb",
+            "{} is missing, so there is nothing to check against; name your FILE in the command, as when the folder was made",
             path.display()
         );
         *files = if named.is_empty() { vec![path] } else { named.clone() };

@@ -9,7 +9,7 @@ use super::simulate::{Simulated, VECTORS_SHOWN, simulate};
 use super::{
     Checker, Coverage, Fault, Judgement, Netlist, THOROUGH, Task, Unproved, Verdict, confirm_reading,
 };
-use crate::base::{Error, Report, Result, invalid};
+use crate::base::{Error, Outcome, Report, Result, invalid};
 use crate::hdl::{Clock, Depth, Module};
 use crate::host::{Host, Model};
 use crate::logic::{Device, Edges, Graph, Interface, Vectors};
@@ -36,6 +36,8 @@ pub struct Dut {
     pub lesser_fault: Option<Error>,
     /// The files behind it that are not as ludogate made them. A sample could miss what was changed, so it cannot pass them.
     pub edited: Vec<String>,
+    /// What keeps it from passing even if it is right, with the way out.
+    pub doubt: Option<String>,
     /// For a shell, the design within it, with its specification.
     pub core: Option<(Graph, Spec)>,
 }
@@ -62,13 +64,21 @@ struct Evidence {
 
 impl Dut {
     pub fn new(form: Form, task: Task) -> Self {
-        Self { form, task, findings: Report::default(), lesser_fault: None, edited: Vec::new(), core: None }
+        Self {
+            form,
+            task,
+            findings: Report::default(),
+            lesser_fault: None,
+            edited: Vec::new(),
+            doubt: None,
+            core: None,
+        }
     }
 }
 
 /// Simulates and proves a device. A wrong answer is a verdict of FAILED; `Err` is only for bad input or a failed tool.
 pub fn judge(host: &dyn Host, dut: Dut, with_waveform: bool) -> Result<Judgement> {
-    let Dut { form, task, mut findings, lesser_fault, edited, core } = dut;
+    let Dut { form, task, mut findings, lesser_fault, edited, doubt, core } = dut;
     let _working = host.start("checking", None);
     let Evidence { simulated, proof, waveform } = match (form, &task) {
         (Form::Verilog(model), _) => examine_verilog(host, *model, &task, with_waveform)?,
@@ -105,6 +115,7 @@ pub fn judge(host: &dyn Host, dut: Dut, with_waveform: bool) -> Result<Judgement
         )),
         (Ok(proof), ..) => without_fault(host, proof, &task, &edited, core)?,
     };
+    let verdict = doubt.filter(|_| verdict.outcome() == Outcome::Passed).map_or(verdict, Verdict::Undecided);
     Ok(Judgement { verdict, vectors, is_exhaustive, findings, trace, waveform, frame })
 }
 

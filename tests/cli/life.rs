@@ -94,6 +94,8 @@ fn a_terminal_shows_each_generation() {
     lab.ends(0, "life fpga --size 9x8 --pattern examples/glider.rle --verilog-only -o .");
     lint(&lab, "life");
     lab.says(0, "life verify --from .", "Read 10 fields");
+    lab.write("life.bin", "from flow.sh, or from anywhere");
+    lab.says(4, "life verify --from .", "did not make life.bin");
     assert_caught(
         &lab,
         "life",

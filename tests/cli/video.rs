@@ -111,7 +111,7 @@ fn a_game_shows_lines_of_any_slope_and_its_arrows_are_each_tried() {
     lab.write("arrows.toml", ARROWS_ON_AN_ICESTICK);
     lab.write(
         "kite.toml",
-        "points = [[1, 0], [0, 1], [3, 2], [2, 3]]\nedges = [[1, 2], [1, 3], [1, 4], [2, 3], [3, 4]]\n\
+        "points = [[1, 0], [0, 1], [3, 2], [2, 3]]\nedges = [[1, 2], [1, 3], [1, 4], [2, 3], [2, 4]]\n\
          start = 'O . . X'\nmoves.step = 'edges'\nend.stuck = 'win'",
     );
     lab.says(0, "game fpga kite.toml --board arrows.toml --io video --verilog-only -o .", "an arrow button");
@@ -129,6 +129,12 @@ fn a_game_shows_lines_of_any_slope_and_its_arrows_are_each_tried() {
         ],
     );
     lab.ends(0, "tetris verify --board arrows.toml --io video");
+    lab.edit("kite.toml", "[0, 1], [3, 2], [2, 3]", "[0, 1], [1, 2], [1, 3]");
+    lab.says(
+        0,
+        "game fpga kite.toml --io video --verilog-only -o other",
+        "from square 1 to 4 runs through square 3",
+    );
 }
 
 #[test]

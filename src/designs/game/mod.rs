@@ -230,9 +230,12 @@ impl Design for Options {
 
     fn unit(&self, host: &dyn Host, needs: Needs) -> Result<Unit> {
         let mut rulebook = self.rulebook(host)?;
-        // A stored picture of the first edition has no lines.
-        if self.edition == Some(Edition::First) && matches!(needs.ports, Ports::Video { .. }) {
-            rulebook.game.edges.clear();
+        if let Ports::Video { .. } = needs.ports {
+            // A stored picture of the first edition has no lines.
+            if self.edition == Some(Edition::First) {
+                rulebook.game.edges.clear();
+            }
+            video::misleading_lines(&rulebook.game).for_each(|warning| host.warn(warning));
         }
         self.unit_of(host, &rulebook, needs)
     }

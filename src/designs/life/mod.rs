@@ -174,7 +174,7 @@ impl Design for Options {
         }
         let filled = Self { rule: Some(rule), size: Some(size), edge: Some(edge), pattern: Vec::new() };
         unit.origin = Origin::new(&filled, setting.sources);
-        unit.advice.if_too_large = Some("choose a smaller --size");
+        unit.advice.if_too_large = Some("choose a smaller --size, and a pattern that fits it");
         Ok(unit)
     }
 }

@@ -127,7 +127,7 @@ impl Viewer for Watcher {
                 .scene
                 .frame(0, is_paused, |spot| if field.is_alive(spot.column, spot.row) { ALIVE } else { DEAD });
             monitor.expect(&frame, &painted, &format!("the next field of {}", self.universe))?;
-            if monitor.frames <= GENERATIONS {
+            if monitor.frames <= GENERATIONS && field.population() > 0 {
                 monitor.chosen = Some(frame);
             }
             // What was pressed during the frame before acts on the field that this one leaves behind the beam.

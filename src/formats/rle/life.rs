@@ -163,6 +163,7 @@ mod tests {
             ("x=1,y=1,rule=B3/S23:T0,8\no!", "infinite"),
             ("x=3,y=1,rule=345/2/4\nABC!", "Generations"),
             ("x=3,y=1,rule=LifeHistory\n.CD!", "\"LifeHistory\""),
+            ("x=1,y=1,rules=B36/S23\no!", "no place in a header"),
             ("x=5,y=1\n5o!", "a larger --size"),
             ("x=70000,y=1\no!", "too large"),
             ("#CXRLE Pos=1,0\nx=2,y=1,rule=B3/S23:T4\n2o!", "outside its grid"),

@@ -37,6 +37,13 @@ impl Header {
         let (width, height) = size("x=").zip(size("y=")).ok_or_else(|| {
             invalid!("{} is not a header such as {example}", excerpt(line)).on_line(line_number)
         })?;
+        // A misspelt rule would otherwise be passed over, and the usual one would run.
+        let is_unknown = |part: &&str| !part.is_empty() && !part.starts_with("x=") && !part.starts_with("y=");
+        if let Some(part) = sizes.split(',').find(is_unknown) {
+            return Err(
+                invalid!("{} has no place in a header such as {example}", excerpt(part)).on_line(line_number)
+            );
+        }
         Ok(Self { line_number, width, height, rule })
     }
 

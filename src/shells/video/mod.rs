@@ -113,7 +113,8 @@ impl Screen {
         let arrows =
             arrows.first().map(|arrow| format!("an arrow button or arrow key {}", arrow.control.purpose));
         let own = own.iter().map(|Wired { control: Control { key, purpose, .. }, button, .. }| {
-            let button = button.map_or(String::new(), |button| format!("{} or ", button.name));
+            let button =
+                button.map_or(String::new(), |button| format!("{} or ", button.name.replace("The ", "the ")));
             let key = if *key == ' ' { "the space bar".into() } else { format!("the key {key}") };
             format!("{button}{key} {purpose}")
         });

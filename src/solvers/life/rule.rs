@@ -81,7 +81,7 @@ impl FromStr for Rule {
         let named = ["life", "conway"].contains(&compact.as_str()).then_some(Self::CONWAY);
         named.or_else(|| Self::of_counts(&compact)).ok_or_else(|| {
             invalid!(
-                "{} is {}; life runs two states and eight neighbours, so give a rule such as B3/S23",
+                "{} is {}; life runs two states and eight neighbours, so give --rule B3/S23 or the like",
                 excerpt(text.trim()),
                 kind_of(&compact)
             )

@@ -71,6 +71,16 @@ pub fn device(host: &dyn Host, record: &Record, folder: &Folder, unit: &Unit, le
     let form = if is_only_simulated { Form::SimulatedShell } else { Form::Verilog };
     let mut dut = Dut::new(form(Box::new(model)), task);
     dut.findings = modelled.as_ref().map(Report::of).unwrap_or_default();
+    if record.is_verilog_only {
+        dut.findings.say("Only the Verilog was checked: not whether it fits, nor any bitstream.");
+        let is_beside_a_bitstream =
+            !folder.path.as_os_str().is_empty() && host.has_file(&folder.path.join(&bitstream));
+        dut.doubt = is_beside_a_bitstream.then(|| {
+            format!(
+                "The Verilog is right, but ludogate did not make {bitstream}, and has not read it. For a bitstream that it checks, run fpga without --verilog-only into a new folder."
+            )
+        });
+    }
     if record.connection.io != Io::Pins {
         dut.core = Some((Graph::of(&unit.circuit), unit.spec.clone()));
     }

@@ -62,10 +62,30 @@ fn long_axis(ends: [Square; 2]) -> usize {
     usize::from(down.abs() > across.abs())
 }
 
+/// A warning for each line that runs straight through a third square, and so looks like two that the game does not have.
+pub fn misleading_lines(game: &Game) -> impl Iterator<Item = String> {
+    let is_joined = |a: usize, b: usize| game.edges.contains(&[a.min(b), a.max(b)]);
+    let step = |from: usize, to: usize| direction([from, to].map(|cell| square_of(game, cell)));
+    itertools::iproduct!(&game.edges, 0..game.size()).filter_map(move |(&[from, to], third)| {
+        let is_crossed = third != from && third != to && step(from, third) == step(third, to);
+        (is_crossed && !(is_joined(from, third) && is_joined(third, to))).then(|| {
+            let [from, to, third] = [from, to, third].map(|cell| cell + 1);
+            format!("in the picture, the line from square {from} to {to} runs through square {third}; move one of those points")
+        })
+    })
+}
+
+fn square_of(game: &Game, cell: usize) -> Square {
+    [game.points[cell].0, game.points[cell].1].map(i64::from)
+}
+
 impl Lines {
     pub fn new(game: &Game, size: usize, width: usize) -> Self {
-        let square = |cell: usize| [game.points[cell].0, game.points[cell].1].map(i64::from);
-        let ends = game.edges.iter().map(|cells| cells.map(square)).map(|[a, b]| [a.min(b), a.max(b)]);
+        let ends = game
+            .edges
+            .iter()
+            .map(|cells| cells.map(|cell| square_of(game, cell)))
+            .map(|[a, b]| [a.min(b), a.max(b)]);
         Self { ends: ends.collect(), size: size as i64, width: width as i64 }
     }
 

@@ -20,6 +20,7 @@ use crate::solvers::game::squares::{Content, Squares};
 use crate::verify::monitor::Colour;
 use arrows::Stops;
 use lines::Lines;
+pub use lines::misleading_lines;
 use player::Player;
 
 const CURSOR: Colour = 0b11_11_11;
