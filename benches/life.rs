@@ -12,7 +12,7 @@ use program::{Result, ludogate};
 const SIDE: u32 = 4096;
 const RULES: [&str; 4] = ["B3/S23", "B36/S23", "B3678/S34678", "B2/S"];
 const GENERATIONS: u32 = 500;
-/// Each fills about nine tenths of its board.
+/// Each fills seven eighths of its board or more. The ULX3S's takes most of an hour to build.
 const ARRAYS: [(&str, &str); 4] =
     [("icestick", "11x10"), ("icebreaker", "24x24"), ("tangnano9k", "30x30"), ("ulx3s", "96x96")];
 
