@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::lab::{Lab, printed};
-use crate::video::{assert_caught, pixel};
+use crate::video::{assert_caught, assert_shows_cells};
 
 /// Runs a command where no tool of any FPGA can be found.
 fn without_fpga_tools(lab: &Lab, line: &str) -> String {
@@ -24,7 +24,7 @@ fn a_tang_nanos_lanes_are_decoded_and_faults_in_its_encoder_and_its_clocks_are_c
     );
     let said = without_fpga_tools(&lab, "ca verify --from . --frame frame.png");
     assert!(said.contains("not the vendor's: rPLL, CLKDIV, OSER10, ELVDS_OBUF."), "{said}");
-    assert_eq!([[200, 0], [400, 0]].map(|place| pixel(&lab, "frame.png", place)), [[0, 0, 85]; 2]);
+    assert_shows_cells(&lab, "frame.png");
     assert_caught(
         &lab,
         "ca",
@@ -32,7 +32,8 @@ fn a_tang_nanos_lanes_are_decoded_and_faults_in_its_encoder_and_its_clocks_are_c
             ["disparity_q[3] == excess_q[3]", "disparity_q[3] != excess_q[3]", "DC balance"],
             ["10'b0101010100", "10'b0101010101", "neither a pixel nor"],
             ["{vsync_ni, hsync_ni} : 2'b00", "{hsync_ni, vsync_ni} : 2'b00", "cannot follow this timing"],
-            [".D0(d[0]), .D1(d[1])", ".D0(d[1]), .D1(d[0])", "cannot read this DVI signal"],
+            // Bits 0 and 1 are equal in every symbol of our four levels, so they could change places unseen.
+            [".D1(d[1]), .D2(d[2])", ".D1(d[2]), .D2(d[1])", "cannot read this DVI signal"],
             [".O(tmds_p_o[lane]), .OB(tmds_n_o[lane])", ".OB(tmds_p_o[lane]), .O(tmds_n_o[lane])", "FAILED"],
             ["serial[3] = pixel_clk_o", "serial[3] = bit_clk", "the clock lane"],
             [".FBDIV_SEL(13)", ".FBDIV_SEL(14)", "the PLL makes 135.000 MHz"],

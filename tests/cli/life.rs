@@ -91,7 +91,8 @@ fn every_shared_verb_passes() {
 fn a_terminal_shows_each_generation() {
     let lab = Lab::new();
     lab.ends(0, "life verify --io serial --size 1x2");
-    lab.ends(0, "life fpga --size 9x8 --pattern examples/glider.rle --verilog-only -o .");
+    // Under this rule noise does not settle, so a jump of the wrong length shows.
+    lab.ends(0, "life fpga --size 9x8 --rule B34/S34 --pattern examples/glider.rle --verilog-only -o .");
     lint(&lab, "life");
     lab.says(0, "life verify --from .", "Read 10 fields");
     lab.write("life.bin", "from flow.sh, or from anywhere");

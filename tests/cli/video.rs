@@ -1,5 +1,7 @@
 //! FPGA boards that play by themselves: on a monitor, and on a breadboard.
 
+use std::collections::BTreeSet;
+
 use crate::lab::{Lab, printed};
 
 const ARROWS_ON_AN_ICESTICK: &str = "extends = 'icestick'\narrows = [
@@ -8,12 +10,18 @@ const ARROWS_ON_AN_ICESTICK: &str = "extends = 'icestick'\narrows = [
 ]";
 
 /// The colour of a pixel of a PNG file.
-pub fn pixel(lab: &Lab, name: &str, [x, y]: [usize; 2]) -> [u8; 3] {
+fn pixel(lab: &Lab, name: &str, [x, y]: [usize; 2]) -> [u8; 3] {
     let mut reader = png::Decoder::new(std::io::Cursor::new(lab.bytes(name))).read_info().unwrap();
     let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
     let info = reader.next_frame(&mut pixels).unwrap();
     assert_eq!([info.width, info.height], [640, 480]);
     pixels[3 * (640 * y + x)..][..3].try_into().unwrap()
+}
+
+/// The frame of an automaton starts from noise, so its top row has both colours of cells and no other.
+pub fn assert_shows_cells(lab: &Lab, name: &str) {
+    let colours: BTreeSet<[u8; 3]> = (300..340).map(|x| pixel(lab, name, [x, 0])).collect();
+    assert_eq!(colours, [[0, 0, 85], [255, 255, 170]].into());
 }
 
 pub fn lint(lab: &Lab, design: &str) {
@@ -39,10 +47,7 @@ fn rule_110_scrolls_on_an_icestick_and_faults_in_its_timing_and_its_cell_are_cau
     lab.ends(0, "ca fpga --board icestick --io video -o .");
     lint(&lab, "ca");
     assert_eq!(lab.json(0, "ca verify --from . --frame frame.png")["level"], "bitstream");
-    assert_eq!(
-        [[320, 0], [324, 0]].map(|place| pixel(&lab, "frame.png", place)),
-        [[255, 255, 170], [0, 0, 85]]
-    );
+    assert_shows_cells(&lab, "frame.png");
     assert_caught(
         &lab,
         "ca",

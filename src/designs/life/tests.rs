@@ -16,8 +16,8 @@ proptest! {
         let inputs = Vectors::of(size.cells(), fields.iter().map(|field| bits::pack(field.cells())));
         let expected = Vectors::of(size.cells(), fields.iter().map(|field| bits::pack(universe.after(field, 1).cells())));
         let (array, spec) = (Graph::of(&circuit::step(universe).unwrap()), spec::step(universe));
-        for graph in [&array, &spec.reference().unwrap().graph] {
-            prop_assert_eq!(&graph.evaluate(&inputs), &expected);
-        }
+        prop_assert_eq!(&array.evaluate(&inputs), &expected);
+        let specified = spec.reference().unwrap().graph.evaluate(&inputs);
+        prop_assert_eq!(&specified.field(0, size.cells()), &expected);
     }
 }
