@@ -97,11 +97,7 @@ pub fn write(project: &Project) -> String {
         let [start, end] = track.ends.map(|end| ORIGIN + end);
         let layer = layer_name(track.layer, "Cu");
         let (width, net) = (millimetres(track.width), number(&names[&track.net]));
-        body.push(sexp!((
-            segment,
-            (xy("start", start)),
-            (xy("end", end))(width, width)(layer, layer)(net, net)
-        )));
+        body.push(sexp! {(segment ,(xy("start", start)) ,(xy("end", end)) (width ,width) (layer ,layer) (net ,net))});
     }
     for (place, net) in &artwork.vias {
         let [size, drill] = [VIA.copper, VIA.drill].map(millimetres);

@@ -109,10 +109,7 @@ impl Placement {
     fn instance(&self, path: &str) -> Value {
         let [reference, value, footprint] =
             [&self.reference.words, &self.value.words, self.footprint.as_deref().unwrap_or("")].map(plain);
-        sexp!((
-            path,
-            path(reference, reference)(unit, (self.unit as u64))(value, value)(footprint, footprint)
-        ))
+        sexp! {(path ,path (reference ,reference) (unit ,(self.unit as u64)) (value ,value) (footprint ,footprint))}
     }
 }
 

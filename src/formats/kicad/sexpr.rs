@@ -34,12 +34,21 @@ pub fn word(list: &Sexp, index: usize) -> &str {
 
 /// The list of the `items`, after the word `head`.
 pub fn list(head: &str, items: impl IntoIterator<Item = Value>) -> Value {
-    Value::list(std::iter::once(Value::symbol(head)).chain(items))
+    // `lexpr` drops and clones its own lists by a recursion as deep as they are long, and a board has thousands of tracks.
+    Value::vector(std::iter::once(Value::symbol(head)).chain(items))
 }
 
 /// A `list` with more `items` at its end.
 pub fn extended(list: Value, items: impl IntoIterator<Item = Value>) -> Value {
-    Value::list(list.to_vec().into_iter().flatten().chain(items))
+    Value::vector(items_of(&list).into_iter().flatten().cloned().chain(items))
+}
+
+/// `None` for a word, a string or a number.
+fn items_of(value: &Value) -> Option<Vec<&Value>> {
+    match value {
+        Value::Vector(items) => Some(items.iter().collect()),
+        _ => value.list_iter().map(Iterator::collect),
+    }
 }
 
 /// The text of a file. A long list has a line for each list within it, since KiCad limits the length of a line.
@@ -47,16 +56,33 @@ pub fn print(value: &Value) -> String {
     indented(value, 1) + "\n"
 }
 
+fn on_one_line(value: &Value) -> String {
+    match items_of(value) {
+        Some(items) => format!("({})", items.into_iter().map(on_one_line).join(" ")),
+        None => value.to_string(),
+    }
+}
+
 fn indented(value: &Value, depth: usize) -> String {
     const LONGEST_LINE: usize = 200;
-    let line = value.to_string();
-    let Some(items) = value.list_iter().filter(|_| line.len() > LONGEST_LINE) else { return line };
-    let items = items.map(|item| {
-        if item.is_list() {
-            format!("\n{}{}", "  ".repeat(depth), indented(item, depth + 1))
-        } else {
-            format!(" {item}")
-        }
+    let line = on_one_line(value);
+    let Some(items) = items_of(value).filter(|_| line.len() > LONGEST_LINE) else { return line };
+    let mut items = items.into_iter().map(|item| match items_of(item) {
+        Some(_) => format!("\n{}{}", "  ".repeat(depth), indented(item, depth + 1)),
+        None => format!(" {item}"),
     });
-    format!("({})", { items }.join("").trim_start())
+    format!("({})", items.join("").trim_start())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_list_needs_no_deep_stack() {
+        let tracks = (0..200_000u32).map(|number| list("track", [number.into()]));
+        let text = print(&extended(extended(lexpr::sexp!((board)), tracks), [list("end", [])]));
+        assert!(text.starts_with("(board\n  (track 0)\n  (track 1)\n"));
+        assert!(text.ends_with("(track 199999)\n  (end))\n"));
+    }
 }
