@@ -117,14 +117,37 @@ pub fn solve(nodes: usize, branches: &[Branch]) -> Option<Solution> {
         if nodes == 0 {
             return Some(Solution { volts: Vec::new(), amps, ohms: siemens });
         }
-        let factors = siemens.lu();
-        let step = factors.solve(&inflow)?;
+        let step = response(siemens.clone(), inflow.clone())?;
         if step.iter().zip(&inflow).all(|(&volts, &amps)| is_settled(volts, amps)) {
-            return Some(Solution { volts: volts.as_slice().to_vec(), amps, ohms: factors.try_inverse()? });
+            return Some(Solution {
+                volts: volts.as_slice().to_vec(),
+                amps,
+                ohms: siemens.lu().try_inverse()?,
+            });
         }
         volts += step.map(|step| step.clamp(-LARGEST_STEP_VOLTS, LARGEST_STEP_VOLTS));
     }
     None
+}
+
+/// The volts with which the nodes answer the `amps` that are pushed into them.
+///
+/// This is Gauss's elimination, passing over the zeros: a node has few neighbours, so it is many times as fast as a dense LU.
+/// Conductances are symmetric and their diagonal dominates, so no pivots need choosing.
+fn response(mut siemens: DMatrix<f64>, mut amps: DVector<f64>) -> Option<DVector<f64>> {
+    let nodes = amps.len();
+    for pivot in 0..nodes {
+        let neighbours: Vec<usize> =
+            (pivot + 1..nodes).filter(|&node| siemens[(node, pivot)] != 0.0).collect();
+        for &node in &neighbours {
+            let share = siemens[(node, pivot)] / siemens[(pivot, pivot)];
+            amps[node] -= share * amps[pivot];
+            for &other in &neighbours {
+                siemens[(other, node)] -= share * siemens[(other, pivot)];
+            }
+        }
+    }
+    siemens.tr_solve_lower_triangular(&amps)
 }
 
 /// Rounding keeps a floating node moving, but with no current to speak of.
