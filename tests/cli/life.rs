@@ -94,7 +94,7 @@ fn a_terminal_shows_each_generation() {
     // Under this rule noise does not settle, so a jump of the wrong length shows.
     lab.ends(0, "life fpga --size 9x8 --rule B34/S34 --pattern examples/glider.rle --verilog-only -o .");
     lint(&lab, "life");
-    lab.says(0, "life verify --from .", "Read 10 fields");
+    lab.says(0, "life verify --from .", "Read 11 fields");
     lab.write("life.bin", "from flow.sh, or from anywhere");
     lab.says(4, "life verify --from .", "did not make life.bin");
     assert_caught(

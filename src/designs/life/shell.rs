@@ -74,7 +74,7 @@ fn ask(terminal: &mut Terminal, keys: &str) -> Result<String> {
 
 impl Session for Viewer {
     fn run(&self, terminal: &mut Terminal) -> Result<Coverage> {
-        const SCRIPT: &str = "?srSj1s";
+        const SCRIPT: &str = "?jsrSj1s";
         let after = |field: &Field, generations: u64| Some(self.universe.after(field, generations));
         let mut field = self.read(&ask(terminal, "")?, self.start.clone())?;
         field = self.read(&terminal.listen()?, after(&field, 1))?;
