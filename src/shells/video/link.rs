@@ -165,12 +165,15 @@ impl Link {
 
     /// The modules that it needs beside the top one.
     pub fn verilog(self, board: &Board) -> Result<String> {
-        let (Self::DviPmod(pll) | Self::Hdmi(pll)) = self else { return Ok(String::new()) };
-        const ENCODERS: &str = include_str!("../../../rtl/video/hdmi.v");
-        let (encoders, template) = match board.family {
-            Family::Ice40 => ("", include_str!("../../../rtl/video/ice40.v.jinja")),
-            Family::Ecp5 => (ENCODERS, include_str!("../../../rtl/video/ecp5.v.jinja")),
-            Family::Gowin => (ENCODERS, include_str!("../../../rtl/video/gowin.v.jinja")),
+        let (pll, encoders) = match self {
+            Self::Vga(_) => return Ok(String::new()),
+            Self::DviPmod(pll) => (pll, ""),
+            Self::Hdmi(pll) => (pll, include_str!("../../../rtl/video/hdmi.v")),
+        };
+        let template = match board.family {
+            Family::Ice40 => include_str!("../../../rtl/video/ice40.v.jinja"),
+            Family::Ecp5 => include_str!("../../../rtl/video/ecp5.v.jinja"),
+            Family::Gowin => include_str!("../../../rtl/video/gowin.v.jinja"),
         };
         let values = json!({
             "pll": pll,
