@@ -1,5 +1,6 @@
 //! A rules file as it is written. Every complaint names its key.
 
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
@@ -113,6 +114,29 @@ pub fn lines_of_script(text: &str) -> [usize; 2] {
     // TOML drops a line break that follows the opening quotes.
     let starts_below = text[span.clone()].trim_start_matches(['\'', '"']).starts_with(['\r', '\n']);
     [line_at(span.start) + usize::from(starts_below), line_at(span.end)]
+}
+
+/// The line of a file that a complaint about it means: the one that it names, or else that of the first key that it names.
+pub fn line_of_complaint(text: &str, complaint: &str) -> Option<usize> {
+    let first_line = complaint.lines().next()?.to_lowercase();
+    let words = first_line
+        .split(|mark: char| !mark.is_alphanumeric() && !"._".contains(mark))
+        .filter(|word| !word.is_empty());
+    let named = words
+        .clone()
+        .tuple_windows()
+        .find_map(|(word, number)| number.parse().ok().filter(|_| word == "line"));
+    named.or_else(|| {
+        let table = toml::de::DeTable::parse(text).ok()?.into_inner();
+        let keys = table.iter().flat_map(|(key, value)| {
+            let inner = value.get_ref().as_table().into_iter().flat_map(|section| section.keys());
+            let inner = inner.map(move |own| (format!("{key}.{own}"), own.span().start));
+            inner.chain([(key.to_string(), key.span().start)])
+        });
+        let starts: HashMap<String, usize> = keys.map(|(path, start)| (path.to_lowercase(), start)).collect();
+        let start = words.clone().find_map(|word| starts.get(word))?;
+        Some(1 + text[..*start].matches('\n').count())
+    })
 }
 
 /// The section with this `prefix`, with its keys and those below it in lower case.

@@ -8,6 +8,8 @@ mod words;
 
 use itertools::Itertools;
 
+pub use file::line_of_complaint;
+
 use crate::base::{Edition, Result, invalid, require};
 use crate::logic::bits;
 use crate::solvers::game::board_game::{BoardGame, Endings, Seat};
