@@ -125,10 +125,7 @@ impl Table {
         let (position, solution) = (self.position, &self.solution);
         match &mut self.circuit {
             Some(circuit) => circuit.reply(position, self.wheel),
-            None if solution.is_opening(position) => {
-                Ok(solution.game.move_to(position, solution.openings()[self.wheel - 1]))
-            }
-            None => Ok(solution.reply(position).and_then(|next| solution.game.move_to(position, next))),
+            None => Ok(solution.machine_move(position, self.wheel - 1)),
         }
     }
 

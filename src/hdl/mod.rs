@@ -60,6 +60,10 @@ pub enum Depth {
 
 /// The module `top`, or else the one that no other uses.
 pub fn read(input: Input, top: Option<&str>, clock: Clock) -> Result<Module> {
+    // A browser has no threads. The page's one stack is made large when it is linked.
+    if cfg!(target_family = "wasm") {
+        return read_in_all_dialects(input, top, clock);
+    }
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
         let reader = thread.spawn_scoped(scope, || read_in_all_dialects(input, top, clock));

@@ -26,6 +26,18 @@ pub struct Listed {
     moves: Vec<(Move, u32)>,
 }
 
+/// Does some work on threads whose stacks are deep enough for any script. A browser has no threads to start.
+fn with_large_stacks<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    if cfg!(target_family = "wasm") {
+        return work();
+    }
+    let threads = rayon::ThreadPoolBuilder::new()
+        .num_threads(rayon::current_num_threads())
+        .stack_size(STACK_BYTES)
+        .build();
+    threads.map_err(|cause| invalid!("cannot start threads for the script: {cause}"))?.install(work)
+}
+
 impl Listed {
     /// All that play can reach from the `starts`, unless that is more than `most_positions`.
     pub fn of(
@@ -34,25 +46,22 @@ impl Listed {
         most_positions: usize,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let threads = rayon::ThreadPoolBuilder::new()
-            .num_threads(rayon::current_num_threads())
-            .stack_size(STACK_BYTES)
-            .build();
-        let threads = threads.map_err(|cause| invalid!("cannot start threads for the script: {cause}"))?;
-        threads.install(|| {
+        with_large_stacks(|| {
             let meter = progress.start("running the script", None);
             let runner = Runner::new(script)?;
             let mut listed = Self { positions: starts.iter().copied().collect(), ..Self::default() };
             for &start in starts {
- listed.add(runner.first_ruling(start)?);
- }
+                listed.add(runner.first_ruling(start)?);
+            }
             while listed.rulings.len() < listed.positions.len() {
-                let batch: Vec<Position> = listed.positions[listed.rulings.len()..].iter().take(BATCH).copied().collect();
+                let batch: Vec<Position> =
+                    listed.positions[listed.rulings.len()..].iter().take(BATCH).copied().collect();
                 rulings(script, &runner, &batch)?.into_iter().for_each(|ruling| listed.add(ruling));
                 meter.status(format!("{} positions", grouped(listed.rulings.len())));
-                for (count, limit, what) in
-                    [(listed.positions.len(), most_positions, "positions"), (listed.moves.len(), MOST_MOVES, "moves")]
-                {
+                for (count, limit, what) in [
+                    (listed.positions.len(), most_positions, "positions"),
+                    (listed.moves.len(), MOST_MOVES, "moves"),
+                ] {
                     require!(
                         count <= limit,
                         "this game is too large: a script has a limit of {} {what}, and the search stopped past it; make the board smaller, or use fewer pieces",

@@ -10,7 +10,7 @@ use super::rules::{Outcome, Position, Side};
 use super::{Policy, Solution};
 
 /// How well the machine plays. Its number is the level on a circuit's input.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, strum::Display)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, serde::Deserialize, strum::Display)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
@@ -91,7 +91,7 @@ impl Solution {
     /// One of those, which depends only on the board.
     pub(super) fn weak_reply(&self, position: Position) -> Option<Position> {
         let moves = self.weak_moves(position);
-        let noise = fastrand::Rng::with_seed(position.board.x ^ position.board.o.rotate_left(32)).u32(..);
+        let noise = crate::base::Rng::with_seed(position.board.x ^ position.board.o.rotate_left(32)).u32(..);
         moves.get((noise as usize).checked_rem(moves.len())?).copied()
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use itertools::Itertools;
 
-use crate::solvers::game::rules::{Outcome, Position, Side};
+use crate::solvers::game::rules::{Move, Outcome, Position, Side};
 use crate::solvers::game::{Game, LostGames, Policy, Skill, Values, Worth};
 
 /// A game with the worth of every position, and the machine's choice in each.
@@ -63,6 +63,17 @@ impl Solution {
             Some(Worth { outcome: Outcome::Win, plies, .. }) => i64::from(plies),
             other => other.map_or(0, |worth| -i64::from(worth.plies)),
         })
+    }
+
+    /// The machine's move, if it has one. The `wheel` picks among the openings, from 0 and round again.
+    pub fn machine_move(&self, position: Position, wheel: usize) -> Option<Move> {
+        let next = if self.is_opening(position) {
+            let openings = self.openings();
+            *openings.get(wheel.checked_rem(openings.len())?)?
+        } else {
+            self.reply(position)?
+        };
+        self.game.move_to(position, next)
     }
 
     /// The positions that the machine's own play leads to, the nearest first.
