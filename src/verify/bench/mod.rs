@@ -8,6 +8,7 @@
 mod buses;
 mod islands;
 mod models;
+mod probe;
 #[cfg(test)]
 mod tests;
 mod writer;
@@ -26,6 +27,7 @@ use crate::hdl::{self, Clock, Flaw, Site};
 use crate::host::{Host, Model};
 use crate::logic::{Interface, Literal, Table, Vectors, bits};
 use crate::prover;
+pub use probe::{Probe, Reading, RomReading};
 use writer::{Mode, Writer};
 
 /// How many things can go wrong, beside the lamps. The bench has an extra output for each, which is 1 while all is well.
@@ -40,6 +42,10 @@ pub struct Bench {
     timed: Model,
     images: Vec<Vec<u8>>,
     settling_ns: u32,
+    /// The same board with an output for each pin of its chips, and the parts and the ROMs' tables that go with that.
+    probed: Model,
+    parts: Netlist,
+    tables: Vec<(String, Arc<Table>)>,
 }
 
 /// All that is known of a board.
@@ -66,10 +72,13 @@ impl Bench {
             return Err(Fault::RegisterOnBoard(part.reference.clone()).into());
         }
         // Reading it shows that every register gets the oscillator's edges, and that nothing else does.
+        let tables = tables(assembly);
+        let read_in =
+            |mode: Mode| read(&Writer::new(assembly, interface, mode).model()?, assembly.netlist, &tables);
         if panel.run_switch.is_some() {
-            read(assembly, interface, Mode::Running)?;
+            read_in(Mode::Running)?;
         }
-        let netlist = read_back(assembly, interface)?;
+        let netlist = read_back(read_in(Mode::Stepped)?, assembly, interface)?;
         let timed = Writer::new(assembly, interface, Mode::Timed).model()?;
         Ok(Self {
             interface: interface.clone(),
@@ -77,7 +86,15 @@ impl Bench {
             timed,
             images: assembly.images.to_vec(),
             settling_ns: assembly.analysis.settling_ns,
+            probed: Writer::new(assembly, interface, Mode::Probed).model()?,
+            parts: assembly.netlist.clone(),
+            tables,
         })
+    }
+
+    /// For looking at the pins of a board that has no clock.
+    pub fn probe(&self) -> Result<Probe> {
+        Ok(Probe::new(read(&self.probed, &self.parts, &self.tables)?.with_unknowns(), self.parts.clone()))
     }
 
     /// Each vector ripples through, and is held until the board has settled.
@@ -148,28 +165,26 @@ fn tables(assembly: &Assembly) -> Vec<(String, Arc<Table>)> {
     tables.collect()
 }
 
-fn read(assembly: &Assembly, interface: &Interface, mode: Mode) -> Result<hdl::Module> {
-    let Model { source, top, .. } = Writer::new(assembly, interface, mode).model()?;
-    let input = hdl::Input {
-        depth: hdl::Depth::Full,
-        files: &[(&source.origin, &source.text)],
-        tables: &tables(assembly),
-    };
-    let module = hdl::read(input, Some(&top), Clock::Expected(interface.clock.as_deref()))?;
+fn read(
+    Model { source, top, interface, .. }: &Model,
+    netlist: &Netlist,
+    tables: &[(String, Arc<Table>)],
+) -> Result<hdl::Module> {
+    let input = hdl::Input { depth: hdl::Depth::Full, files: &[(&source.origin, &source.text)], tables };
+    let module = hdl::read(input, Some(top), Clock::Expected(interface.clock.as_deref()))?;
     let chip_of = |site: &Site| site.signal.split('.').next().unwrap_or_default().to_owned();
     match module.flaws.first() {
         Some(Flaw::OtherClock { site, .. } | Flaw::FallingEdge { site, .. }) => {
             Err(Fault::Unclocked(chip_of(site)).into())
         }
-        Some(Flaw::ClockAsData(_)) => Err(Fault::ClockAsData(clock_as_data(assembly.netlist)).into()),
+        Some(Flaw::ClockAsData(_)) => Err(Fault::ClockAsData(clock_as_data(netlist)).into()),
         Some(_) => Err(Fault::Flaws(module.flaws).into()),
         None => Ok(module),
     }
 }
 
 /// The board as gates, in the state in which its power-on reset leaves it.
-fn read_back(assembly: &Assembly, interface: &Interface) -> Result<super::Netlist> {
-    let module = read(assembly, interface, Mode::Stepped)?;
+fn read_back(module: hdl::Module, assembly: &Assembly, interface: &Interface) -> Result<super::Netlist> {
     let (mut graph, mut storage) = (module.with_unknowns(), module.storage);
     let powering_up = interface.input_bits();
     // No model has its set and its reset active together, so what would remember that between the edges is 0.

@@ -9,7 +9,7 @@ use super::models::{self, MODELS};
 use super::{Assembly, MISHAPS, image_name};
 use crate::base::Result;
 use crate::electronics::panels::{Control, Lamp, Panel, Terminal};
-use crate::electronics::{Kind, Net, Part, Role};
+use crate::electronics::{Kind, Net, Netlist, Part, Pin, Role};
 use crate::formats::verilog::header;
 use crate::host::Model;
 use crate::host::source::Source as Verilog;
@@ -27,6 +27,9 @@ const PRESS: &str = "button_pressed_i";
 /// The bench's extra output with a bit for each bit of the pads, which is 1 while the board drives that.
 const DRIVEN: &str = "ludogate__driven";
 
+/// The extra output of a probed bench.
+const LEVELS: &str = "ludogate__levels";
+
 /// How a board is run.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -36,6 +39,14 @@ pub enum Mode {
     Running,
     /// With its delays, nanosecond by nanosecond.
     Timed,
+    /// As if stepped, with one more output, the last, for the levels on the [`probed_pins`].
+    Probed,
+}
+
+/// The inputs and the outputs of the logic chips, the ROMs and the GALs.
+pub fn probed_pins(netlist: &Netlist) -> impl Iterator<Item = (&Part, &Pin)> {
+    let pins = netlist.pins().filter(|(part, _)| part.kind.is_chip() && part.kind != Kind::Comparators);
+    pins.filter(|(_, pin)| pin.is_output() || pin.listens())
 }
 
 pub struct Writer<'a> {
@@ -67,6 +78,9 @@ impl<'a> Writer<'a> {
         }
         interface.outputs.extend((!pads.is_empty()).then(|| Port::new(DRIVEN, pads.len())));
         interface.outputs.push(Port::new(ALL_WELL, MISHAPS));
+        if mode == Mode::Probed {
+            interface.outputs.push(Port::new(LEVELS, 1 + probed_pins(assembly.netlist).count()));
+        }
         interface.inputs.push(Port::new(POWERING_UP, 1));
         if timed {
             interface.inputs.push(Port::new(PRESS, 1));
@@ -129,6 +143,14 @@ impl<'a> Writer<'a> {
         let watched =
             [self.watch_outputs()?, self.join_buses(&pads), self.watch_wheel()?, self.watch_sounder()?];
         self.text += &format!("  assign {ALL_WELL} = {{{}}};\n", watched.iter().rev().join(", "));
+        if self.mode == Mode::Probed {
+            let levels = probed_pins(netlist).map(|(part, pin)| {
+                if pin.is_output() { output_wire(part, pin.number) } else { self.level(pin.net).into() }
+            });
+            // The highest bit is there for a board with no chip.
+            let levels = levels.chain(["1'b0".into()]).collect_vec();
+            self.text += &format!("  assign {LEVELS} = {{{}}};\n", levels.iter().rev().join(", "));
+        }
         Ok(Model::new(
             Verilog::new("wiring.csv".as_ref(), self.text + "endmodule\n"),
             "bench",
