@@ -48,6 +48,7 @@ mod targets;
 mod tools;
 mod verbs;
 mod verify;
+mod web;
 
 pub use api::{Design, Product, solve};
 pub use base::{Error, Refusal, Report, Result};
@@ -59,6 +60,8 @@ pub use solvers::game::rules::{Board, Outcome, Rules, Side};
 #[cfg(feature = "rust-hdl")]
 pub use targets::rust_hdl::Block;
 pub use targets::wiring::Style;
+#[doc(hidden)]
+pub use web::Session;
 
 /// Property tests try the same cases on every run.
 #[cfg(test)]

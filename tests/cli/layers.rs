@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 /// Each may use only those before it.
 const LAYERS: &str = "base logic prover hdl spec solvers minimize electronics formats host verify mapper fitter shells targets \
-                      designs verbs api tools cli";
+                      designs verbs api web tools cli";
 
 /// Words that may stand only in the layers from the one named on.
 const OUTER_WORDS: [(&str, &str); 2] = [
