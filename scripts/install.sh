@@ -91,3 +91,20 @@ install_python() {
     target/python/bin/pip install --quiet "$@"
     export PATH="$PATH:$PWD/target/python/bin"
 }
+
+# Makes sure that Rust can compile for a browser. Where rustup cannot add that, a Rust from conda-forge goes first on the PATH.
+install_wasm_target() {
+    local target=wasm32-unknown-unknown prefix=$PWD/target/conda-rust version=1.96.0
+    if [[ -d $(rustc --print target-libdir --target $target) ]]; then
+        return
+    fi
+    if [[ ! -d $prefix ]]; then
+        rustup target add $target && return
+        if ! command -v micromamba > /dev/null; then
+            echo "Rust's library for $target is missing. Install rustup or micromamba, then run this again." >&2
+            exit 3
+        fi
+        micromamba create -y -p "$prefix" -c conda-forge "rust=$version" "rust-std-$target=$version"
+    fi
+    export PATH="$prefix/bin:$PATH"
+}
