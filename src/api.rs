@@ -80,7 +80,7 @@ impl Design {
         Ok(Self::of(Rulebook::of_rules(title, Arc::new(rules))?))
     }
 
-    /// Its circuit, as its Verilog has it.
+    /// The design's circuit, as its Verilog has it.
     pub fn circuit(&self) -> Result<Circuit> {
         Ok(self.inner.unit(&*self.host, Needs::NONE)?.circuit)
     }

@@ -152,7 +152,7 @@ impl From<Error> for Report {
     }
 }
 
-/// Its fields, so that it can stand inside a larger result.
+/// A report is written as its fields, so that it can stand inside a larger result.
 impl Serialize for Report {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.facts.serialize(serializer)

@@ -3,7 +3,7 @@
 use clap::Command;
 use itertools::Itertools;
 
-/// Each is shown for the command that its first words name.
+/// One example on a line. Each is shown in the help of the command that its first words name.
 const EXAMPLES: &str = "\
 tictactoe build
 tictactoe build --form logic --cover reachable -o small

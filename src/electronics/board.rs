@@ -23,7 +23,7 @@ pub const SUPPLY_BLOCK: &str = "Supply";
 pub struct Board {
     pub netlist: Netlist,
     pub panel: Panel,
-    /// One for each of the panel's ROMs.
+    /// The image of each of the panel's ROMs.
     pub images: Vec<Vec<u8>>,
     /// One for each of the panel's GALs, unless it was read back from a folder.
     pub gals: Vec<Gal>,

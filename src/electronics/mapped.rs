@@ -14,8 +14,10 @@ use crate::logic::{BitName, Graph, Literal};
 /// Chips that work on words, and the glue between them.
 #[derive(Clone)]
 pub struct Mapped {
-    /// It has no registers. Its inputs are the circuit's, then one that is 1 once the power is on, and then those that the chips
-    /// drive. Its outputs are the circuit's, of which a pad is its own input.
+    /// The gates between the chips, with no registers.
+    ///
+    /// - Inputs: the circuit's, then one that is 1 once the power is on, then the signals that the chips drive.
+    /// - Outputs: the circuit's. The output for a three-state pad is that pad's own input.
     pub glue: Graph,
     pub chips: Vec<WiredChip>,
 }
@@ -43,7 +45,7 @@ pub struct Held {
 pub struct Naming<'a> {
     /// The block in which the chips are drawn.
     pub title: &'a str,
-    /// One for each of the circuit's register bits.
+    /// The name of each of the circuit's register bits.
     pub registers: &'a [BitName],
     /// Signals of the glue, each with whether it is the complement of what has that name.
     pub wires: HashMap<Literal, (BitName, bool)>,

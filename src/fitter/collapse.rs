@@ -108,7 +108,7 @@ impl Network<'_> {
         Ok(())
     }
 
-    /// Those of a cell's leaves that are gates.
+    /// The leaves of a cell that are gates.
     fn gates_under(&self, cell: &Cell) -> Vec<usize> {
         cell.sums()
             .flat_map(|sum| &sum.leaves)

@@ -95,7 +95,7 @@ pub fn fit(progress: &dyn Progress, job: &Job) -> Result<Fit> {
     Ok(finished(Rules { logic: &logic, ..largest }, &partition))
 }
 
-/// Those that have what the circuit and its fixed pins need, the smaller first.
+/// The architectures that have what the circuit and its fixed pins need, the smaller first.
 fn usable_architectures(job: &Job, logic: &Logic, fixed: &FixedPins) -> Result<Vec<Architecture>> {
     let asked = job.chip.map_or(Architecture::ALL.into(), |chip| vec![chip.architecture]);
     let (usable, mut refusals): (Vec<Architecture>, Vec<Error>) = asked

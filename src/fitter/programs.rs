@@ -255,7 +255,7 @@ fn hazard_free(sum: &Sum, is_inverted: bool, logic: &Logic, architecture: Archit
 /// The wires of all chips.
 struct Wires<'a> {
     logic: &'a Logic,
-    /// By the role of the cell that drives each.
+    /// Each wire, under the role of the cell that drives it.
     by_role: HashMap<Role, Wire>,
 }
 

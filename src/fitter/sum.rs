@@ -19,7 +19,7 @@ pub struct Sum {
     pub uses_dont_care: bool,
     pub gates: Vec<usize>,
     pub leaves: Vec<usize>,
-    /// Those of the leaves that its products read.
+    /// The leaves that the sum's products read.
     pub reads: Vec<usize>,
     /// The products of the signal and those of its complement, where they are few enough. Input `n` of a cube is leaf `n`.
     pub covers: [Option<Vec<Cube>>; 2],

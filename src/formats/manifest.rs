@@ -151,7 +151,7 @@ impl Manifest {
         self.files = files.par_iter().map(|(name, bytes)| (name.clone(), sha256(bytes))).collect();
     }
 
-    /// Its own files, and then those of earlier commands.
+    /// The files of the latest command, and then the files that earlier commands left in the folder.
     pub fn parts(&self) -> Vec<Part> {
         let own = Part { design: self.design.clone(), verb: self.verb.clone(), files: self.files.clone() };
         std::iter::once(own).chain(self.earlier.clone()).collect()

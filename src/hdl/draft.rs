@@ -14,7 +14,7 @@ use crate::logic::{BitName, Graph, Literal};
 
 /// A net, a variable or a parameter. The bits of all are numbered in one run.
 pub struct Variable {
-    /// With the instances that it lies in.
+    /// The name, after those of the instances that it lies in.
     pub name: String,
     pub line: Line,
     pub shape: Rc<Type>,

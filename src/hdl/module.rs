@@ -17,9 +17,14 @@ pub struct Module {
     pub name: String,
     /// The ports in the order of their declaration.
     pub interface: Interface,
-    /// Its outputs are the value of each output bit, then for each whether it is x or z, and then for each whether it is z.
-    /// After those it has for each register whether its next value is x, and last the value of each of the `wires`.
-    /// Its pads are open, and a register that [is unset](Storage::is_unset) starts at 0.
+    /// The module's gates. Its pads are open, and a register that [is unset](Storage::is_unset) starts at 0. The
+    /// outputs are, in order:
+    ///
+    /// - the value of each output bit;
+    /// - for each output bit, whether it is x or z;
+    /// - for each output bit, whether it is z;
+    /// - for each register, whether its next value is x;
+    /// - the value of each of the `wires`.
     pub graph: Graph,
     /// One for each of the graph's registers.
     pub storage: Vec<Storage>,

@@ -49,7 +49,7 @@ pub struct Tool {
     pub name: &'static str,
     /// The environment variable that overrides the search.
     pub variable: &'static str,
-    /// Its name in the YoWASP packages, or another name that it goes by.
+    /// The tool's name in the YoWASP packages, or another name that it goes by.
     #[serde(skip)]
     pub alias: Option<&'static str>,
     /// The option that prints its version, if it has one.

@@ -14,7 +14,7 @@ pub enum Edges {
 }
 
 impl Register {
-    /// Those of `clear` and `set` that it has.
+    /// The register's `clear` and `set`, as far as it has them.
     pub fn controls(&self) -> impl Iterator<Item = Literal> + use<> {
         [self.clear, self.set].into_iter().filter(|&control| control != Literal::FALSE)
     }

@@ -110,7 +110,7 @@ pub struct Lookup {
 pub struct Register {
     pub now: Literal,
     pub next: Literal,
-    /// Its value at power-up.
+    /// The register's value at power-up.
     pub initial: bool,
     pub clear: Literal,
     pub set: Literal,
@@ -265,7 +265,8 @@ impl Graph {
         self.embed_cone(other, sources, &other.sinks())
     }
 
-    /// The same for any `sinks` of `other`, and only the gates that those need.
+    /// Copies into this graph the gates of `other` that its `sinks` need, with `sources` in place of its own. Gives
+    /// the sinks' copies.
     pub fn embed_cone(&mut self, other: &Self, sources: &[Literal], sinks: &[Literal]) -> Vec<Literal> {
         debug_assert_eq!(sources.len(), other.inputs.len() + other.registers.len(), "one for each source");
         let mut names = vec![Literal::FALSE; other.nodes.len()];

@@ -10,7 +10,8 @@ use crate::electronics::mapped::{Mapped, WiredChip};
 use crate::logic::chips::{ChipType, Function, Stock};
 use crate::logic::{Literal, PadBit};
 
-/// Each type, with how many units it has that have an enable of their own, and how many lines each of those has.
+/// The types of three-state buffer. Each has its number, how many units with an enable of their own it has, and the
+/// lines in a unit.
 const TYPES: [(&str, usize, usize); 4] = [("541", 1, 8), ("245", 1, 8), ("244", 2, 4), ("125", 4, 1)];
 const WIDEST: usize = 8;
 

@@ -115,7 +115,7 @@ impl Draft {
             .collect()
     }
 
-    /// Those of the sinks that must not glitch.
+    /// The sinks that must not glitch, since they act without the clock.
     pub fn asynchronous_sinks(&self) -> Vec<Literal> {
         let pins = self.mapped.chips.iter().flat_map(|chip| {
             chip.inputs.iter().filter(|(pin, _)| chip.chip_type.logic().is_asynchronous(pin))

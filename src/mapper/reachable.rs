@@ -112,7 +112,8 @@ pub fn invariants(graph: &Graph) -> Vec<Invariant> {
         .collect()
 }
 
-/// All registers if they are few, and else each small set of those that depend on one another.
+/// The groups of registers whose reachable states are searched: all of them if they are few, and else each small set
+/// that depends on itself.
 fn groups_of(graph: &Graph) -> Vec<Vec<usize>> {
     let count = graph.registers.len();
     let mut groups = vec![(0..count).collect_vec()];

@@ -39,7 +39,8 @@ impl Loader {
         word.iter().zip(&self.data).all(|(&new, &old)| !pool.can_differ(new, old, self.loads))
     }
 
-    /// Its data, as it would be if the inputs that only decide whether it loads always let it.
+    /// The register's data with its load condition taken out: inputs that only decide whether it loads are fixed so
+    /// that it does.
     fn offered_data(&self, pool: &mut Pool) -> Vec<Literal> {
         let (mut fixed, mut offered) = (Vec::new(), self.data.clone());
         for level in pool.support(self.loads).flat_map(|input| [input, !input]).collect_vec() {

@@ -89,7 +89,7 @@ pub struct Tally {
 /// The cells that can go into one multiplexer or decoder package.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Sharers {
-    /// Those that can go nowhere else.
+    /// How many cells can go into no other package.
     own: i32,
     /// Three-input NANDs. Each is the last output of a decoder if there is one with its lines, and else a gate.
     nands: i32,

@@ -21,7 +21,7 @@ struct Level {
     care_sets: Vec<CareSet>,
     /// The wires that may feed an AND that is to meet the care sets, and those for a NAND.
     factors: [Vec<Wire>; 2],
-    /// Those that meet the care sets alone.
+    /// The wires that meet the care sets by themselves, with no new gate.
     equals: Vec<Wire>,
     /// The rows that must be 1, and those that must be 0.
     sides: [SparseRows; 2],

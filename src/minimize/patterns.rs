@@ -27,7 +27,7 @@ impl Patterns {
         Self { products: if is_inverted { inverted } else { plain }, is_inverted }
     }
 
-    /// Its value on each of so many `rows`.
+    /// The pattern's value on each row. `rows` is the length of each of the `inputs`' columns.
     pub fn column(&self, inputs: &[FixedBitSet], rows: usize) -> FixedBitSet {
         let mut column = FixedBitSet::with_capacity(rows);
         column.insert_range(..);
@@ -49,7 +49,7 @@ fn rows_of(column: &FixedBitSet) -> Rows {
     column.as_slice().iter().copied().enumerate().filter(|&(_, bits)| bits != 0).collect()
 }
 
-/// Those of the `rows` that meet all `conditions`.
+/// The `rows` that meet all `conditions`.
 fn matching<'a>(
     inputs: &'a [FixedBitSet],
     rows: &'a Rows,

@@ -32,7 +32,7 @@ pub trait Interaction: Send + Sync {
 pub enum Domain<'a> {
     /// All of them, whether its answers lead there or not.
     Everywhere(&'a dyn Relation),
-    /// Those that [`Interaction::explore`] reaches. The others need only meet `elsewhere`, if there is one.
+    /// The inputs that [`Interaction::explore`] reaches. Other inputs need only meet `elsewhere`, if that is given.
     Reached { elsewhere: Option<&'a dyn Relation> },
 }
 

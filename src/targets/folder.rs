@@ -19,7 +19,7 @@ pub struct Folder {
     /// Empty for files that have just been made.
     pub path: PathBuf,
     pub manifest: Manifest,
-    /// Those of the manifest's files that are there.
+    /// The manifest's files, as far as they exist.
     pub files: Files,
     /// The files that are missing, or not as they were written. The manifest may be one of them.
     pub changed: Vec<String>,

@@ -99,12 +99,12 @@ pub trait Target: Arguments + Default {
         Self::NEEDS
     }
 
-    /// Those of [`LEVELS`](Self::LEVELS) that a record's files have.
+    /// The [`LEVELS`](Self::LEVELS) at which a folder with this record can be checked.
     fn levels(_record: &Self::Record) -> &'static [Level] {
         Self::LEVELS
     }
 
-    /// Those that the files will have which these options make.
+    /// The levels at which a folder made with these options can be checked.
     fn levels_to_come(&self, _host: &dyn Host) -> Result<&'static [Level]> {
         Ok(Self::LEVELS)
     }

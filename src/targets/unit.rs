@@ -61,7 +61,7 @@ pub struct Advice {
 /// The user's own files.
 #[derive(Clone, Default)]
 pub struct Sources {
-    /// They are kept with the outputs, so that those can be checked later.
+    /// Copies of the user's files. They are kept with the outputs, so that the outputs can be checked later.
     pub copies: Files,
     /// Where each was read, with the checksum of its text at that time.
     pub checksums: Vec<(PathBuf, String)>,

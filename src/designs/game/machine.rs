@@ -142,7 +142,7 @@ impl Machine {
             .map_err(|error| error.hint("solve, move and play take larger games"))?;
         if cover == Cover::All {
             require_at_most(values.count(), "answers", MOST_ANSWERED)
-                .map_err(|error| error.hint(smaller(cover)))?;
+                .map_err(|error| error.hint(way_to_shrink(cover)))?;
         }
         let unknown = if rulebook.is_tictactoe { Vec::new() } else { values.positions() };
         let habits = unknown.into_par_iter().map(|position| Habits::of(game, position));
@@ -238,11 +238,11 @@ impl Machine {
             (Cover::Reachable, Form::Logic) => solutions.flat_map(Solution::any_best_play).unique().collect(),
         };
         require_at_most(positions.len(), "answers", MOST_ANSWERED)
-            .map_err(|error| error.hint(smaller(self.cover)))?;
+            .map_err(|error| error.hint(way_to_shrink(self.cover)))?;
         Ok(positions)
     }
 
-    /// Its circuit in the shape that a target needs, with what that must answer.
+    /// The machine's circuit in the shape that a target needs, and the strategy that the circuit must follow.
     pub fn circuit(&self, needs: Needs) -> Result<(Circuit, Strategy)> {
         let is_holdens = self.preset.rom == RomLayout::Holden;
         // In gates, each further row would cost chips.
@@ -300,7 +300,7 @@ impl Machine {
         let is_coded = strategy.coding.encoding == Encoding::Code;
         let advice = Advice {
             if_too_large: Some(match (&self.known_gates, self.form) {
-                (None, _) => smaller(self.cover),
+                (None, _) => way_to_shrink(self.cover),
                 (Some(_), Form::Rom) => "--form logic is the smallest",
                 (Some(_), Form::Logic) => "--cover reachable is the smallest",
             }),
@@ -320,7 +320,7 @@ impl Machine {
     }
 }
 
-fn smaller(cover: Cover) -> &'static str {
+fn way_to_shrink(cover: Cover) -> &'static str {
     match cover {
         Cover::All => "--cover reachable is far smaller",
         Cover::Reachable => "try --ties free, or a smaller board",

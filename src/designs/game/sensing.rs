@@ -50,7 +50,7 @@ impl Sensing {
         self.ports.iter().flat_map(Expr::bits).collect()
     }
 
-    /// All of those as one word.
+    /// The sensor lines as one word.
     pub fn word(&self) -> Expr {
         Expr::concat(self.ports.iter().rev().cloned())
     }

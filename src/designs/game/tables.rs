@@ -22,7 +22,7 @@ const MOST_LISTED: usize = 1 << 14;
 /// The order of the sensors on a table's address lines, from the lowest.
 pub struct Order {
     squares: Squares,
-    /// Each by its place among the sensor lines.
+    /// For each address line, the index of its sensor line.
     places: Vec<usize>,
 }
 
@@ -235,7 +235,7 @@ struct Listing {
     width: usize,
     /// The input for the level, if the values depend on that.
     level: Option<Expr>,
-    /// Each is a level, a board and its value.
+    /// Each row is a level of play, a board, and the table's value there.
     rows: Vec<(u64, Board, u64)>,
 }
 

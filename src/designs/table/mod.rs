@@ -172,7 +172,7 @@ impl Content {
 struct Facts {
     /// How many addresses the file says nothing of.
     unlisted: usize,
-    /// Each output's level while it is inactive, if the table depends on those.
+    /// Each output's level while it is inactive. `None` if the table does not depend on those levels.
     #[serde(skip_serializing_if = "Option::is_none")]
     idle: Option<IndexMap<String, u8>>,
 }

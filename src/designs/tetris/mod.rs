@@ -19,7 +19,7 @@ use crate::targets::{Needs, Origin, Ports, Sources, Unit};
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct GameOptions {
     /// Columns and rows [default: 3x3; for compute, 3x4]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "WxK"))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "WxH"))]
     size: Option<String>,
     /// What a loss leads to [default: standard; for compute, periodic]
     #[cfg_attr(feature = "cli", arg(long))]

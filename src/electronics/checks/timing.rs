@@ -23,7 +23,7 @@ pub struct Signals<'a> {
     islands: &'a [Island<'a>],
     /// An edge from each net to those that follow it at once, with the delay in ns.
     graph: DiGraphMap<Net, u32>,
-    /// Each net comes after those that it follows.
+    /// The nets in the order of the signals' flow: each comes after the nets that drive it.
     order: Vec<Net>,
     drivers: HashMap<Net, (&'a Part, &'a Pin)>,
 }

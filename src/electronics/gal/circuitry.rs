@@ -20,7 +20,7 @@ pub enum Source {
     FlipFlop(usize),
 }
 
-/// It is true while each source has its level.
+/// A product term, which is true while each of its sources is at the level beside it.
 pub type Product = Vec<(Source, bool)>;
 
 #[derive(Clone, Debug, PartialEq)]

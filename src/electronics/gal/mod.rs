@@ -42,7 +42,7 @@ pub enum Architecture {
 /// A maker's part.
 #[derive(Debug, PartialEq, Eq)]
 pub struct GalChip {
-    /// As printed on it, less its speed and its package.
+    /// The chip's marking, without its speed and its package.
     pub name: &'static str,
     pub architecture: Architecture,
 }
@@ -77,7 +77,7 @@ pub enum Signal {
     Clock,
     /// By its place among the circuit's input bits.
     Input(usize),
-    /// By its place among the output bits. A pad counts as one of those.
+    /// An index among the design's output bits. A three-state pad counts as an output.
     Output(usize),
     /// A register or an inner node that is no port, by a name that no port has.
     Inner(String),

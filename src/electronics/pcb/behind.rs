@@ -5,7 +5,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::face::Face;
+use super::front_panel::FrontPanel;
 use super::groups::Group;
 use super::place::{CHEAP_SIDE, Floorplan, Variant, net_spans};
 use super::{CELL, CORNER};
@@ -28,7 +28,7 @@ const CROWDING_PER_WIRE: i64 = 800;
 /// The floorplans that are worth trying, each with more room than the last.
 pub struct Plans<'a> {
     pub netlist: &'a Netlist,
-    pub face: Face,
+    pub front: FrontPanel,
     /// They go along the top edge.
     pub inlets: Vec<Group>,
     pub groups: Vec<Group>,
@@ -41,7 +41,7 @@ type Spot = (usize, Point);
 struct NetPads {
     /// The box around those that do not move.
     fixed: Option<Rect>,
-    /// Each group that has others, with the place of this net in the lists of its variants.
+    /// Each group that has pads of this net, with the net's index in the lists of that group's variants.
     members: Vec<(usize, usize)>,
 }
 
@@ -92,8 +92,8 @@ impl Plans<'_> {
         let variants = self.groups.iter().map(ways).collect_vec();
         let tight = self.board_for(&variants, self.needed_area(&variants));
         let board = self.board_for(&variants, slack * tight.grown(-CELL).area() as f64);
-        let mut placed = self.face.group.clone();
-        let mut areas = self.face.areas.clone();
+        let mut placed = self.front.group.clone();
+        let mut areas = self.front.areas.clone();
         let mut left = (board.centre().x - 4 * CELL) / CELL * CELL;
         for inlet in &self.inlets {
             let Variant { group, size, .. } =
@@ -115,19 +115,19 @@ impl Plans<'_> {
             let own = variants.iter().filter(|ways| ways[0].group.has_holes() == has_holes);
             own.map(|ways| f64::from(ways[0].size.x) * f64::from(ways[0].size.y)).sum::<f64>() / DENSITY
         };
-        let face = self.face.areas.iter().map(|area| area.area() as f64).sum::<f64>();
-        // Parts on the surface can use about half of the room behind the face.
-        face + area_of(true) + (area_of(false) - face / 2.0).max(0.0) + 5.0 * f64::from(CORNER).powi(2)
+        let front = self.front.areas.iter().map(|area| area.area() as f64).sum::<f64>();
+        // Parts on the surface can use about half of the room behind the front panel.
+        front + area_of(true) + (area_of(false) - front / 2.0).max(0.0) + 5.0 * f64::from(CORNER).powi(2)
     }
 
-    /// The smallest board around the face that has so much area within its margin. It grows towards a square.
+    /// The smallest board around the front panel that has so much area within its margin. It grows towards a square.
     fn board_for(&self, variants: &[Vec<Variant>], needed: f64) -> Rect {
         let widest = variants.iter().map(|ways| ways[0].size.x.min(ways[0].size.y)).max().unwrap_or(0);
-        let mut board = self.face.least;
+        let mut board = self.front.least;
         loop {
             let size = board.size();
             let is_too_narrow =
-                self.face.areas[0].min.x - board.min.x <= widest || size.x < size.y.min(CHEAP_SIDE) - CELL;
+                self.front.areas[0].min.x - board.min.x <= widest || size.x < size.y.min(CHEAP_SIDE) - CELL;
             if !is_too_narrow && board.grown(-CELL).area() as f64 >= needed {
                 return board;
             }

@@ -116,7 +116,8 @@ impl Field {
 }
 
 impl Square {
-    /// Its outline, its number in one lower corner, and in the other a ring with what starts there.
+    /// A square's silkscreen: its outline, its number in one lower corner, and in the other a ring with its starting
+    /// piece.
     fn marks(&self, number: usize, frame: Rect) -> Vec<Mark> {
         let number =
             Text::beyond(number.to_string(), point(frame.min.x + 250, frame.max.y - 900), RIGHT, LETTER);

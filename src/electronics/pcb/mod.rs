@@ -2,7 +2,7 @@
 
 mod behind;
 mod clearance;
-mod face;
+mod front_panel;
 mod field;
 mod font;
 pub mod footprint;
@@ -25,7 +25,7 @@ use super::panels::Panel;
 use super::{Kind, Net, Netlist};
 use crate::base::{Progress, Result, Shortage, invalid};
 use clearance::{Copper, CopperMap};
-use face::Face;
+use front_panel::FrontPanel;
 use footprint::{Eye, Footprint, Pad};
 use groups::{Group, Stock};
 use place::Floorplan;
@@ -267,10 +267,10 @@ fn floorplans<'a>(
             .map(|gap| gap * CELL)
     };
     if let Some(field) = &legends.field {
-        let face = Face::new(&mut stock, &legends.title, field, &legends.lamps);
+        let front = FrontPanel::new(&mut stock, &legends.title, field, &legends.lamps);
         let plans = behind::Plans {
             netlist,
-            face,
+            front,
             inlets: stock.inlets(),
             groups: stock.into_groups(LONGEST_BANKS[1]),
         };

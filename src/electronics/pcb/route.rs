@@ -19,7 +19,7 @@ use crate::electronics::drawing::{DOWN, Point, RIGHT, Rect, point};
 const ALONG_COST: u32 = 10;
 const ACROSS_COST: u32 = 25;
 const VIA_COST: u32 = 100;
-/// Each step between a chip and its capacitor costs so many times more, so that other nets make the detours.
+/// A step between a chip and its capacitor costs this many ordinary steps, so that other nets make the detours.
 const LOOP_WEIGHT: u32 = 12;
 /// Such a path is given up if it is so much longer than the straight way.
 const LONGEST_DETOUR: i32 = 12 * CELL;
@@ -35,7 +35,7 @@ const PATIENCE_FOR_THE_LAST: usize = 300;
 
 /// A cell on one layer: twice the cell's number, and 1 more for the back.
 type Node = usize;
-/// From where it meets the rest of its net to its pad.
+/// A track's nodes, from where it meets the rest of its net to its pad.
 type Path = Vec<Node>;
 
 /// The same, as places on the board.
@@ -73,7 +73,7 @@ pub struct Router {
 /// One net's pads and the paths that join them.
 struct Tree {
     net: Net,
-    /// One for each pad but the first.
+    /// For each pad but the first, where its track must go.
     links: Vec<Link>,
     paths: Vec<Path>,
 }

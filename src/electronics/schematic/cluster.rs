@@ -11,7 +11,7 @@ use super::item::{Flow, Item, Signal};
 /// The most gates in one drawing. A box counts for several.
 const HEAVIEST: usize = 14;
 
-/// Each drawing grows from one item back along what feeds it, and then forwards.
+/// Groups the items into drawings. A drawing grows from one item back along what feeds that item, and then forwards.
 pub fn clusters(items: Vec<Item>) -> Vec<Vec<Item>> {
     let flow = flow_graph(&items);
     let sharing = bus_sharers(&items);

@@ -32,7 +32,7 @@ pub struct Instance {
     pub part: usize,
     pub unit: usize,
     pub pose: Pose,
-    /// With the unit's letter, if it has one.
+    /// The part's reference, with the letter of this unit if it has one.
     pub reference: Text,
     pub value: Text,
 }

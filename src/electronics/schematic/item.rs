@@ -32,7 +32,7 @@ pub struct Port {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Signal {
     Net(Net),
-    /// By its label, such as `X[1..9]`.
+    /// A bus, named by its label, such as `X[1..9]`.
     Bus(String),
 }
 

@@ -28,7 +28,7 @@ pub const GRID: i32 = 2540;
 pub const TEXT: i32 = 1270;
 
 pub struct Schematic {
-    /// One for each part.
+    /// The symbol of each part of the netlist.
     pub symbols: Vec<Symbol>,
     pub paper: Point,
     pub sheets: Vec<Vec<Element>>,

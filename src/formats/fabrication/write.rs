@@ -119,7 +119,7 @@ fn operations(line: &[Point]) -> String {
     operations.collect()
 }
 
-/// Each hole is its diameter and its place.
+/// A drill file. Each of the `holes` is a diameter and a place.
 fn excellon(function: &str, holes: impl IntoIterator<Item = (i32, Point)>) -> String {
     let tools = holes.into_iter().into_group_map().into_iter().sorted().collect_vec();
     let mut text = format!("M48\n; #@! TF.FileFunction,{function}\nFMAT,2\nMETRIC\n");

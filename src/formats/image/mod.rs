@@ -25,7 +25,7 @@ pub fn pieces<'a>(stem: &'a str, chip: &Chip, image: &'a [u8]) -> impl Iterator<
     pieces.enumerate().map(move |(index, piece)| (format!("{stem}.piece{index}.bin"), piece))
 }
 
-/// Each image in every format, and in its pieces. There is one of the `chips` for each.
+/// The files of each image in every format, with any pieces for an adapter. `chips` has the chip of each image.
 pub fn files(design: &str, chips: &[&Chip], images: &[Vec<u8>]) -> Files {
     let stems = stems(design, images.len());
     let jobs = stems.iter().zip(images).cartesian_product(FORMATS).collect_vec();

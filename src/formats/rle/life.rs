@@ -9,7 +9,8 @@ use crate::solvers::life::{Edge, Field, Rule, Size, Universe};
 #[derive(Debug)]
 pub struct Pattern {
     pub cells: Field,
-    /// As it is written. It is read only if it is to run, so that another can be given in its place.
+    /// The rule as the file writes it. It is parsed only if it is to run, so that `--rule` can replace an unknown
+    /// one.
     rule: Option<String>,
     /// What follows the colon of the rule, likewise.
     grid: Option<String>,
@@ -38,7 +39,7 @@ pub fn read(text: &str) -> Result<Pattern> {
     })
 }
 
-/// Those above the header.
+/// The comment lines above the header.
 fn comments(text: &str) -> impl Iterator<Item = &str> {
     text.lines().map(str::trim).take_while(|line| line.is_empty() || line.starts_with('#'))
 }

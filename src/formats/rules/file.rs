@@ -9,7 +9,7 @@ use toml::{Table, Value};
 
 use crate::base::{Error, Result, invalid, require};
 
-/// Each section's prefix, where that is in a file, and its keys.
+/// For each section: the prefix of its keys, where it stands in a file in words, and its keys.
 const SECTIONS: [(&str, &str, &[&str]); 3] = [
     (
         "",

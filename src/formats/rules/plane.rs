@@ -73,7 +73,7 @@ impl Plane {
             .position(|point| (point[0] - x).abs() < TOLERANCE && (point[1] - y).abs() < TOLERANCE)
     }
 
-    /// By cell, the others that lie at one of the `offsets` from it.
+    /// For each cell, the mask of the cells that lie at one of the `offsets` from it.
     pub fn shifted(&self, offsets: &[Point]) -> Vec<u64> {
         let targets = self.points.iter().enumerate().map(|(cell, [x, y])| {
             let cells = offsets.iter().filter_map(|[right, down]| self.cell_at([x + right, y + down]));

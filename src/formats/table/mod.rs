@@ -41,7 +41,8 @@ pub struct Reading {
     pub unlisted: usize,
     /// What those hold, if the user has said so or a CSV file implies it.
     pub unlisted_as: Option<Unlisted>,
-    /// Each output with its level while it is inactive, the highest first, if the table depends on those.
+    /// Each output with its level while it is inactive, the highest first. `None` if the table does not depend on
+    /// those levels.
     pub idle: Option<Vec<(String, bool)>>,
 }
 

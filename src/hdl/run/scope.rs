@@ -33,7 +33,7 @@ pub struct Scope<'a> {
 pub enum Entity<'a> {
     Variable(usize),
     Type(Rc<Type>),
-    /// With the scope that it is declared in.
+    /// A function or a task, and the index of the scope that declares it.
     Routine(&'a Routine<'a>, usize),
     Scope(usize),
 }

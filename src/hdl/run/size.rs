@@ -95,7 +95,7 @@ impl<'a> Runner<'a> {
         Ok(number.into())
     }
 
-    /// The same for one that must not be negative.
+    /// The value of a constant expression that must not be negative, such as a width.
     pub fn count(&mut self, expr: &'a Expr<'a>) -> Result<usize> {
         let number = self.constant(expr)?;
         let Ok(count @ 0..=WIDEST) = usize::try_from(number) else {

@@ -134,7 +134,7 @@ impl<'a> Parser<'a, '_> {
         Ok(Declaration { role: role.unwrap_or(usual), direction, data_type, names: Vec::new() })
     }
 
-    /// With its semicolon.
+    /// Parses a declaration, up to and including its semicolon.
     pub fn declaration(&mut self) -> Result<Declaration<'a>> {
         let head = self.declaration_head()?;
         let names = self.separated(Self::declarator)?;

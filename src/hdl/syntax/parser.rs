@@ -14,7 +14,7 @@ disable else end endcase endfunction endgenerate endmodule endspecify endtask ev
 generate genvar if initial inout input integer localparam module nand negedge nor not notif0 notif1 or output parameter \
 posedge pulldown pullup real realtime reg release repeat signed specify supply0 supply1 task time tri tri0 tri1 \
 triand trior trireg unsigned uwire wait wand while wire wor xnor xor";
-/// Those that SystemVerilog adds.
+/// The keywords that SystemVerilog adds to Verilog's.
 const SYSTEM_VERILOG: &str = "always_comb always_ff always_latch assert assume bit break byte const continue cover do \
 endpackage endproperty endsequence enum final foreach import inside int logic longint packed priority property return \
 sequence shortint static string struct timeprecision timeunit typedef union unique unique0 var void";

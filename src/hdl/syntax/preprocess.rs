@@ -27,7 +27,7 @@ const HARMLESS: [(&str, bool); 9] = [
 /// Whose view of the text is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dialect {
-    /// Those that the tool defines to tell itself apart.
+    /// The macros that the tool defines to tell itself apart.
     macros: &'static [&'static str],
     /// A synthesizer leaves out what follows `translate_off`.
     pub is_synthesis: bool,

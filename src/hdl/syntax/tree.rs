@@ -16,7 +16,7 @@ pub struct Number {
 pub enum Sizing {
     Sized,
     Unsized,
-    /// Its one bit fills any width.
+    /// A literal such as `'1`, whose one bit fills any width.
     Fill,
 }
 
@@ -227,7 +227,7 @@ pub struct Routine<'a> {
     pub is_automatic: bool,
     /// A function's result is a variable with its name.
     pub result: Option<Declaration<'a>>,
-    /// Its arguments are those that have a direction.
+    /// The declarations that have a direction are the arguments.
     pub declarations: Vec<Declaration<'a>>,
     pub statements: Vec<Statement<'a>>,
 }
@@ -240,7 +240,7 @@ pub enum Trigger<'a> {
     /// `always_comb`: all that it reads.
     Everything,
     Changes(Vec<Expr<'a>>),
-    /// Each with whether it is the rising one.
+    /// Each signal, with whether its rising edge is meant.
     Edges(Vec<(Expr<'a>, bool)>),
 }
 

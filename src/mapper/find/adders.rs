@@ -129,7 +129,8 @@ fn used_inputs(pool: &Pool) -> impl Iterator<Item = Literal> {
     pool.graph().inputs().iter().copied().filter(|&input| pool.readers(input) > 0)
 }
 
-/// Each gate that changes whenever some other signals do, with those. The earliest come first.
+/// Each gate that may be a bit of a sum, with the operands whose every change it follows. The earliest gates come
+/// first.
 fn leaders(pool: &Pool) -> Vec<(Literal, Vec<Literal>)> {
     let gates = pool.gates().collect_vec();
     let operands =

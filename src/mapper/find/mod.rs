@@ -13,9 +13,9 @@ pub use multiplexers::drivers_of_legs;
 
 use super::cover::Finder;
 
-/// Those for register bits that have no chip yet.
+/// The finders for register bits that have no chip yet.
 pub const REGISTERS: &[Finder] = &[counters::find, shifters::find, registers::find];
-/// Those for the logic that is then left.
+/// The finders for the logic that is left once the registers have their chips.
 pub const LOGIC: &[Finder] = &[
     adders::find,
     comparators::find_equalities,

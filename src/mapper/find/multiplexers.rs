@@ -111,7 +111,7 @@ fn as_choice(pool: &Pool, gate: Literal) -> Option<(Literal, [Literal; 2])> {
     Some((Literal::of(first[own].node()), [first[1 - own], second[1 - other]]))
 }
 
-/// For each such gate, the select lines of the tree of them that it ends, down to each depth.
+/// For each gate that is the root of a tree of two-way choices: the tree's select lines, once for each depth.
 fn selects_of_trees(pool: &Pool) -> Vec<(Vec<Literal>, Literal)> {
     let mut sets = Vec::new();
     for root in pool.gates() {
@@ -196,7 +196,10 @@ fn choice(pool: &Pool, signal: Literal, cases: &[Literal]) -> Option<Choice> {
     })
 }
 
-/// For each way in which some choice groups the cases: the choices that group them so, and those with all others that can.
+/// Gathers choices into words that can share a multiplexer.
+///
+/// A choice groups the cases by which of them have the same leg. Each grouping gives two words: the choices that have
+/// that very grouping, and all the choices that can do with it.
 fn words(pool: &mut Pool, cases: &[Literal], choices: &[Choice]) -> Vec<Word> {
     // For each case, the first that has the same leg.
     let grouping = |choice: &Choice| {

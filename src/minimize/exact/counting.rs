@@ -68,7 +68,7 @@ fn supports(problem: &Problem, forced: &FxHashMap<u64, Answer>) -> Vec<u64> {
     (0..problem.outputs).map(support).collect()
 }
 
-/// Those of some `outputs` that can be neither an earlier one nor its complement.
+/// The `outputs` that can be neither an earlier output nor its complement.
 fn distinct_outputs(outputs: impl Iterator<Item = usize>, forced: &FxHashMap<u64, Answer>) -> Vec<usize> {
     let mut distinct: Vec<usize> = Vec::new();
     for output in outputs {

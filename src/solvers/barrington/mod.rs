@@ -39,7 +39,7 @@ pub struct Step {
 }
 
 impl Step {
-    /// Its events on one `row` of a function of so many `inputs`.
+    /// The events that this step plays on one `row` of a function. `inputs` is the number of the function's inputs.
     pub fn word(&self, row: usize, inputs: usize) -> &[usize] {
         if row >> (inputs - 1 - self.input) & 1 == 1 { &self.one } else { &self.zero }
     }

@@ -36,7 +36,7 @@ pub struct Seat {
     pub borders: [u64; 2],
 }
 
-/// Each is for the side that has just moved.
+/// How a game can end. Each result is that of the side that has just moved.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Endings {
     pub line: Option<Outcome>,

@@ -49,9 +49,9 @@ pub struct Shard {
 
 /// The boards that some moves leave.
 struct Post {
-    /// By the shard that holds them.
+    /// For each shard, the boards that belong to it.
     boards: Vec<Vec<Board>>,
-    /// That shard, for each move in turn.
+    /// For each move in turn, the shard of its board.
     routes: Vec<u8>,
 }
 

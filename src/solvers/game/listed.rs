@@ -22,7 +22,7 @@ pub struct Listed {
     positions: IndexSet<Position, FxBuildHasher>,
     /// By position: the outcome for the machine if the game is over, and where its moves end in `moves`.
     rulings: Vec<(Option<Outcome>, u32)>,
-    /// Each with the number of the position that it leads to.
+    /// Each move, with the number of the position that it leads to.
     moves: Vec<(Move, u32)>,
 }
 
@@ -93,7 +93,7 @@ impl Listed {
         self.positions.get_index_of(&position).map_or(Some(Outcome::Draw), |index| self.rulings[index].0)
     }
 
-    /// In order, each with where it leads.
+    /// A position's moves in the script's order, each with the position that it leads to.
     pub fn moves(&self, position: Position) -> impl Iterator<Item = (Move, Position)> {
         let end_of = |index: usize| self.rulings[index].1 as usize;
         let range = self

@@ -156,7 +156,7 @@ impl Game {
         }
     }
 
-    /// Those of them that lead to any of some `successors`, in the order of those.
+    /// The moves that lead to one of the `successors`, in the order of the successors.
     pub fn moves_among(&self, position: Position, successors: &[Position]) -> Vec<(Move, Position)> {
         match &self.moves {
             Moves::Ruled(_) => {

@@ -130,7 +130,7 @@ impl Squares {
         }
     }
 
-    /// For each square, those of some things that belong to its lines, given one for each of the [`lines`](Self::lines).
+    /// Groups by square the items of `by_line`, which has one item for each of the [`lines`](Self::lines).
     pub fn by_square<T: Clone>(&self, by_line: &[T]) -> Vec<Vec<T>> {
         let mut squares = vec![Vec::new(); self.size];
         self.lines().iter().zip(by_line).for_each(|(line, own)| squares[line.cell.index()].push(own.clone()));

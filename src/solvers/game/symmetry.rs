@@ -8,7 +8,7 @@ use crate::solvers::game::rules::Board;
 /// A permutation of the cells.
 #[derive(Clone)]
 pub struct Symmetry {
-    /// For each byte of a mask and each of its values, where those cells go.
+    /// A table for each byte of a mask of cells, from that byte's value to the mask of those cells' images.
     bytes: Vec<[u64; 256]>,
 }
 

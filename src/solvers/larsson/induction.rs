@@ -76,7 +76,8 @@ impl Outcomes {
         row
     }
 
-    /// Each further match that was taken last allows one more token with each number of matches.
+    /// The take-away game's positions with `y` matches. A larger `size` allows one more token for each number of
+    /// matches, so only that move is added.
     fn takeaway_row(&self, graph: &mut Graph, y: i64) -> Vec<Literal> {
         let mut row = Vec::new();
         for x in 0..=self.bounds.most_x {

@@ -81,7 +81,7 @@ impl Field {
         Self { rows }
     }
 
-    /// With each cell as `is_alive` says of its column and its row.
+    /// A field whose cells are alive where `is_alive(column, row)` holds.
     pub fn of(size: Size, is_alive: impl Fn(usize, usize) -> bool) -> Self {
         let row = |row: usize| (0..size.width).map(|column| is_alive(column, row)).collect();
         Self::of_rows((0..size.height).map(row).collect())

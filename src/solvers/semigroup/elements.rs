@@ -40,7 +40,7 @@ pub fn count(automaton: &Automaton, budget: &Budget) -> Result<usize> {
 struct Multiplier {
     /// Each gives the block of every state. Blocks are numbered by their first states.
     kernels: Interner,
-    /// Each is a kernel, and the block that each of its blocks joins.
+    /// Each merge is a kernel, followed by the new block that each of its blocks joins.
     merges: Interner,
     /// The kernel that each merge gives.
     merged: Vec<Id>,

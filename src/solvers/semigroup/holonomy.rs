@@ -15,7 +15,7 @@ pub struct Holonomy<'a> {
     pub class: &'a Class,
     /// It permutes the representative's tiles.
     pub group: Group,
-    /// For each of its generators, a sequence of events that does that to the tiles.
+    /// For each generator of the group, a sequence of events that permutes the tiles in that way.
     pub words: Vec<Vec<usize>>,
     pub order: BigUint,
     pub structure: Structure,

@@ -24,7 +24,7 @@ pub struct Trie<'a> {
     sets: &'a Interner,
     /// Breadth first, and one more that ends the children of the last.
     nodes: Vec<Node>,
-    /// By node, the state that leads to it.
+    /// For each node of the trie, the state on the branch that leads to it.
     branches: Vec<State>,
 }
 

@@ -29,7 +29,8 @@ pub struct Piece {
 pub struct Conductors {
     pub pieces: Vec<Piece>,
     pub index: Index,
-    /// By piece: those that it touches and where, and the number that it shares with all that it is joined to.
+    /// For each piece of copper: the pieces that it touches and where, and the number of the conductor that it is
+    /// part of.
     touching: Vec<Vec<(usize, Point)>>,
     pub islands: Vec<usize>,
 }

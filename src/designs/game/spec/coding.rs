@@ -158,7 +158,7 @@ impl Coding {
         self.to_port.trim_end_matches("_o")
     }
 
-    /// Those that can be asked for.
+    /// The skills that the machine's inputs can ask for.
     pub fn skills(&self) -> &'static [Skill] {
         if self.has_levels { &Skill::ALL } else { &[Skill::Perfect] }
     }

@@ -97,7 +97,7 @@ impl Interaction for Strategy {
         self.coding.level_bits()
     }
 
-    /// It is right but for its move, and that move keeps the position's value.
+    /// Whether an output is wrong only in its move, and that move still keeps the position's value.
     fn is_weaker(&self, input: u64, output: u128) -> bool {
         let coding = self.coding;
         let question = coding.question(&[input]);

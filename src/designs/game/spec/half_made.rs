@@ -13,7 +13,7 @@ use crate::spec::{Answer, Answers, Subject};
 /// In a game of more positions, such a board must show a fault.
 pub const MOST_POSITIONS_GUIDED: usize = 1 << 16;
 
-/// For each such board, the signals that go on with some right move.
+/// For each board that shows while a move is half made, the signals that would finish some right move.
 pub type Rests = FxHashMap<Board, Vec<Signal>>;
 
 impl Strategy {

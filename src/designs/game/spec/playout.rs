@@ -27,7 +27,7 @@ pub struct Playout<'a> {
     positions: IndexSet<Position, FxBuildHasher>,
     /// Each node has the outcome, if the game is over there.
     moves: DiGraph<Option<Outcome>, ()>,
-    /// By position, the one that first led to it.
+    /// For each position, the index of the position from which play first reached it.
     parents: Vec<Option<usize>>,
     /// The positions in which the machine shows no legal move on its turn.
     stalls: Vec<usize>,

@@ -38,7 +38,7 @@ impl Stops {
         }
     }
 
-    /// For each arrow and each stop, the stops from which that arrow leads there.
+    /// For each arrow and each stop of the cursor, the stops from which that arrow leads to it.
     pub fn sources(&self) -> [Vec<Vec<usize>>; 4] {
         let stops = 0..self.0.len();
         ARROWS.map(|arrow| {

@@ -32,7 +32,7 @@ struct View {
 
 /// Plays a game with each starter, always with the move that takes the fewest presses.
 pub struct Player {
-    /// One for each level.
+    /// The strategy of each level of play.
     pub strategies: Vec<Strategy>,
     pub entry: Entry,
     pub scene: Scene,

@@ -15,7 +15,7 @@ pub const PITCH: i32 = 2 * CELL;
 #[derive(Clone)]
 pub struct Footprint {
     pub name: String,
-    /// Those of its pins from pin 1 on, and then those of any legs that only hold it.
+    /// The pads of the pins, from pin 1 on, and then the pads of any legs that only hold the part.
     pub pads: Vec<Pad>,
     /// The outline and the marks on the silkscreen.
     pub silk: Vec<Mark>,

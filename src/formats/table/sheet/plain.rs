@@ -9,7 +9,7 @@ use crate::spec::Answer;
 pub struct PlainRow {
     /// Such a row with every bit at 0.
     zeros: Vec<u8>,
-    /// For each byte of it, the bits that are the same in every such row.
+    /// For each byte of a row, the mask of the bits that are the same in every plain row.
     fixed: Vec<u8>,
     /// Where the bits lie in it, the highest first.
     inputs: Vec<usize>,

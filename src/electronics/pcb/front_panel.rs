@@ -13,7 +13,7 @@ use crate::electronics::panels::Control;
 /// The room at the top edge for the USB socket, which is on the back.
 const INLET_ROOM: i32 = 7 * CELL;
 
-pub struct Face {
+pub struct FrontPanel {
     pub group: Group,
     /// The field comes first, and then each thing above or below it.
     pub areas: Vec<Rect>,
@@ -21,13 +21,13 @@ pub struct Face {
     pub least: Rect,
 }
 
-impl Face {
+impl FrontPanel {
     /// There is one of the `status_legends` for each of the panel's last lamps.
     pub fn new(stock: &mut Stock, title: &str, field: &Field, status_legends: &[String]) -> Self {
         let panel = stock.panel;
         let group = field.group(stock, status_legends.len());
         let centred = Rect::union(group.legends.iter().map(Mark::bounds)).on_grid(CELL);
-        let mut face = Self { group, areas: vec![centred], least: centred };
+        let mut front = Self { group, areas: vec![centred], least: centred };
 
         let status = panel.lamps.iter().tail(status_legends.len()).zip(status_legends);
         let lamps = status.map(|(lamp, legend)| {
@@ -41,15 +41,15 @@ impl Face {
         let start = field.has_start().then(|| vec![Group::heading("Rings show the start", LETTER)]);
         let below = start.into_iter().chain([controls(stock, field.captions)]);
 
-        let top = above.iter().fold(centred.min.y, |y, row| y - face.add_row(row, |height| y - height));
-        let bottom = below.fold(centred.max.y, |y, row| y + face.add_row(&row, |_| y));
+        let top = above.iter().fold(centred.min.y, |y, row| y - front.add_row(row, |height| y - height));
+        let bottom = below.fold(centred.max.y, |y, row| y + front.add_row(&row, |_| y));
         // The wheel's pins lie well within its body, so that may reach the edge.
         let foot = if panel.wheel_positions.is_some() { 0 } else { 2 * CELL };
         let reach = (centred.min.y - top + INLET_ROOM).max(bottom + foot - centred.max.y);
-        let all = Rect::union(face.areas.iter().copied());
+        let all = Rect::union(front.areas.iter().copied());
         let aside = (centred.min.x - all.min.x).max(all.max.x - centred.max.x) + CORNER;
-        face.least = Rect { min: centred.min - point(aside, reach), max: centred.max + point(aside, reach) };
-        face
+        front.least = Rect { min: centred.min - point(aside, reach), max: centred.max + point(aside, reach) };
+        front
     }
 
     /// Adds groups side by side, centred on the field, and gives the height of the row. `top` tells where a row of a height starts.
