@@ -119,13 +119,12 @@ pub fn lines_of_script(text: &str) -> [usize; 2] {
 /// The line of a file that a complaint about it means: the one that it names, or else that of the first key that it names.
 pub fn line_of_complaint(text: &str, complaint: &str) -> Option<usize> {
     let first_line = complaint.lines().next()?.to_lowercase();
-    let words = first_line
+    let mut words = first_line
         .split(|mark: char| !mark.is_alphanumeric() && !"._".contains(mark))
         .filter(|word| !word.is_empty());
-    let named = words
-        .clone()
-        .tuple_windows()
-        .find_map(|(word, number)| number.parse().ok().filter(|_| word == "line"));
+    let named = first_line.split(' ').tuple_windows().find_map(|(word, number)| {
+        number.trim_end_matches([':', ',']).parse().ok().filter(|_| word == "line")
+    });
     named.or_else(|| {
         let table = toml::de::DeTable::parse(text).ok()?.into_inner();
         let keys = table.iter().flat_map(|(key, value)| {
@@ -134,7 +133,7 @@ pub fn line_of_complaint(text: &str, complaint: &str) -> Option<usize> {
             inner.chain([(key.to_string(), key.span().start)])
         });
         let starts: HashMap<String, usize> = keys.map(|(path, start)| (path.to_lowercase(), start)).collect();
-        let start = words.clone().find_map(|word| starts.get(word))?;
+        let start = words.find_map(|word| starts.get(word))?;
         Some(1 + text[..*start].matches('\n').count())
     })
 }
