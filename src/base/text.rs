@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use sha2::{Digest, Sha256};
 use thousands::Separable;
 
+use super::{Result, require};
+
 /// A count with commas between its thousands.
 pub fn grouped(count: impl TryInto<u64>) -> String {
     count.try_into().unwrap_or(u64::MAX).separate_with_commas()
@@ -54,6 +56,17 @@ pub fn lines(text: &str, comment: char) -> impl Iterator<Item = (usize, &str)> {
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
+}
+
+/// The text of a file that the user has named, as [`decode`] gives it. A file that is plainly no text is refused.
+pub fn users_text(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    const LOOKED_AT: usize = 1024;
+    let text = decode(bytes);
+    require!(
+        text.bytes().take(LOOKED_AT).all(|byte| byte != 0),
+        "this is not a text file; save a spreadsheet as CSV, and anything else as plain text in UTF-8"
+    );
+    Ok(text)
 }
 
 /// The SHA-256 of some bytes, in hexadecimal.

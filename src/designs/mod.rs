@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::text::decode;
+use crate::base::text::users_text;
 use crate::base::{Result, invalid};
 use crate::formats::manifest::text_checksum;
 use crate::host::Host;
@@ -95,7 +95,7 @@ fn load<T>(
     path: &Path,
     parse: impl FnOnce(&str, &mut Vec<String>) -> Result<T>,
 ) -> Result<(T, Sources)> {
-    load_bytes(host, design, path, |bytes, warnings| parse(&decode(bytes), warnings))
+    load_bytes(host, design, path, |bytes, warnings| parse(&users_text(bytes)?, warnings))
 }
 
 /// The same for a file that may not be text.

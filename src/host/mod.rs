@@ -18,7 +18,7 @@ pub use memory::InMemory;
 pub use model::{Model, WRAPPER};
 pub use workspace::Workspace;
 
-use crate::base::text::decode;
+use crate::base::text::users_text;
 use crate::base::{Progress, Remark, Result};
 use crate::formats::Files;
 use crate::logic::{Device, Vectors};
@@ -56,12 +56,12 @@ pub struct Deadline {
 
 impl dyn Host + '_ {
     pub fn read_text(&self, path: &Path) -> Result<String> {
-        Ok(decode(&self.read(path)?).into_owned())
+        self.parse(path, |text| Ok(text.into()))
     }
 
     /// Reads a text file and parses it, naming the file in any complaint.
     pub fn parse<T>(&self, path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-        parse(&decode(&self.read(path)?)).map_err(|error| error.at(path.display()))
+        users_text(&self.read(path)?).and_then(|text| parse(&text)).map_err(|error| error.at(path.display()))
     }
 
     pub fn note(&self, text: impl Into<String>) {

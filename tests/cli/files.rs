@@ -153,3 +153,22 @@ fn generators_and_patterns_lose_nothing() {
     lab.says(2, "ca run --pattern three-state.rle", "third state");
     lab.says(0, "ca run --pattern tall-header.rle", "the last row, which is the one that runs, is empty");
 }
+
+#[test]
+fn a_workbook_is_refused_as_no_text_by_every_reader() {
+    let lab = Lab::new();
+    lab.tool("python3 -m zipfile -c book.xlsx examples");
+    for command in [
+        "table rom",
+        "tetris compute",
+        "game solve",
+        "verilog build",
+        "automaton analyze",
+        "life run --pattern",
+        "ca run --pattern",
+        "ca fpga --board",
+        "ca rom --chip",
+    ] {
+        lab.says(2, &format!("{command} book.xlsx"), "book.xlsx: this is not a text file");
+    }
+}

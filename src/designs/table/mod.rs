@@ -12,7 +12,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Design, Form, load_bytes, named_file};
-use crate::base::text::{decode, excerpt, readable};
+use crate::base::text::{excerpt, readable, users_text};
 use crate::base::{Edition, Report, Result, invalid};
 use crate::formats::circuit::NamedCircuit;
 use crate::formats::table::{self, Choices, NamedTable, Reading, Unlisted, rom_lines};
@@ -124,12 +124,11 @@ impl Options {
         };
         let interface = Interface::clockless(port(circuit::INPUT, inputs), port(circuit::OUTPUT, outputs));
         let about = "The gates of a file. Its first input and its first output are the lowest bits.";
-        let module = Circuit::from_graph(TOP, about, &interface, &graph.to_gates())?;
+        let gates = graph.to_gates();
+        let module = Circuit::from_graph(TOP, about, &interface, &gates)?;
         let spec = match table {
             Ok(named) => spec_of(&interface, named),
-            Err(_) => {
-                Spec::new(interface, Behaviour::Reference(Arc::new(Reference::exact(graph.to_gates()))))
-            }
+            Err(_) => Spec::new(interface, Behaviour::Reference(Arc::new(Reference::exact(gates)))),
         };
         Ok(Unit {
             advice: Advice { cells: Some(graph), ..Advice::default() },
@@ -144,17 +143,22 @@ enum Content {
 }
 
 impl Content {
+    fn of_text(text: &str, choices: Choices, warnings: &mut Vec<String>) -> Result<Self> {
+        Ok(if aiger::is_text(text) {
+            Self::Circuit(aiger::read_text(text)?)
+        } else if blif::recognise(text) {
+            Self::Circuit(blif::read(text, warnings)?)
+        } else {
+            Self::Table(table::read(text, choices, warnings)?)
+        })
+    }
+
     /// The formats are told apart by their content.
     fn read(bytes: &[u8], choices: Choices, warnings: &mut Vec<String>) -> Result<Self> {
-        let text = decode(bytes);
         let content = if aiger::is_binary(bytes) {
             Self::Circuit(aiger::read_binary(bytes)?)
-        } else if aiger::is_text(&text) {
-            Self::Circuit(aiger::read_text(&text)?)
-        } else if blif::recognise(&text) {
-            Self::Circuit(blif::read(&text, warnings)?)
         } else {
-            Self::Table(table::read(&text, choices, warnings)?)
+            Self::of_text(&users_text(bytes)?, choices, warnings)?
         };
         let (Self::Table(Reading { named: NamedTable { inputs, outputs, .. }, .. })
         | Self::Circuit(NamedCircuit { inputs, outputs, .. })) = &content;

@@ -124,7 +124,7 @@ pub fn find_header(text: &str, edition: Edition) -> Result<Header> {
             "line {line} starts with #, which makes it a comment, so there is no header row; for a line that is active low, start its title with /, and move a column of notes to the right"
         )),
         (None, None) => Err(invalid!(
-            "there is no header row that names the columns, such as a,b,,sum; nor is this a PLA, .truth or Logisim file"
+            "there is no header row that names the columns, such as a,b,,sum; nor is this a PLA, .truth, Logisim, BLIF or AIGER file"
         )),
     }
 }
