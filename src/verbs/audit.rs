@@ -85,7 +85,7 @@ pub fn audit(
     let placement = rom::with_chip_file(host, placement)?;
     let interface = &unit.spec.interface;
     if unit.advice.may_spread {
-        let rom::Images { record, chip, images } = rom::images(host, &unit, &placement)?;
+        let rom::Images { record, chip, images } = likeliest_images(host, &unit, &placement, path)?;
         if !record.tables.is_empty() || interface.output_bits() > 8 {
             return audit_one_of(host, &unit, chip, &images, path, index);
         }
@@ -111,6 +111,18 @@ pub fn audit(
     let (contents, index) = likeliest(&contents, indices, &lanes);
     let audit = judge(&unit, &contents.audits(index, &lanes), index, chips)?;
     Ok(DumpAudit { pinout: Some(pinout), layout: Some(contents.name), has_whole_words, ..audit })
+}
+
+/// The images that `rom` writes. If no chip is named and the dump fills a board's flash chip, they are the board's, which
+/// may spread the table over more chips.
+fn likeliest_images(host: &dyn Host, unit: &Unit, placement: &Placement, path: &Path) -> Result<rom::Images> {
+    let of_rom = rom::images(host, unit, placement)?;
+    let flash = of_rom.chip.in_flash();
+    let may_be_flash = placement.asked_chip()?.is_none() && flash.size() < of_rom.chip.size();
+    if may_be_flash && Dump::parse(&host.read(path)?, 1).is_ok_and(|dump| dump.length() == flash.size()) {
+        return rom::images(host, unit, &placement.clone().with_chip(flash));
+    }
+    Ok(of_rom)
 }
 
 /// Judges a dump as one of several `images` that make up an answer only together. Another right answer in one of them

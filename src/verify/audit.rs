@@ -207,9 +207,11 @@ impl Audit<'_> {
                 Err(Error::Fault(_)) if !rom.missed.is_empty() => {}
                 explored => drop(explored?),
             }
-            wrong.extend(
-                (0..bytes.len()).filter(|&address| rom.missed.contains_key(&self.layout.address(address))),
-            );
+            // A mirrored copy of a wrong byte may itself be right.
+            wrong.extend((0..bytes.len()).filter(|&on_chip| {
+                let wanted = rom.missed.get(&self.layout.address(on_chip));
+                wanted.is_some_and(|answers| self.violations(answers, self.layout.data(bytes[on_chip])) != 0)
+            }));
             wrong = wrong.into_iter().sorted_unstable().dedup().collect();
             let used = bits::wide_mask(self.spec.interface.output_bits());
             let is_weaker = |&mut on_chip: &mut usize| {

@@ -76,3 +76,26 @@ fn dumps_are_read_as_other_tools_write_them() {
     lab.ends(0, "tictactoe rom --cover reachable -o .");
     lab.says(1, "tictactoe audit tictactoe.bin", "add --cover reachable");
 }
+
+#[test]
+fn the_chips_of_a_board_with_several_pass_without_being_named() {
+    let lab = Lab::new();
+    lab.says(0, "game wiring dots-and-boxes -o .", "2 x SST39SF040");
+    for dump in ["game-0.bin", "game-1.hex"] {
+        lab.says(0, &format!("game audit dots-and-boxes {dump}"), "bytes of the SST39SF040 are right");
+    }
+    let flipped = |image: &[u8], at| image[at] ^ u8::from(at == 5);
+    assert_eq!(
+        damaged(&lab, "game audit dots-and-boxes", &lab.bytes("game-0.bin"), flipped)["wrong_bytes"],
+        1
+    );
+}
+
+#[test]
+fn the_mirrored_copies_of_a_wrong_byte_are_not_blamed() {
+    let lab = Lab::new();
+    lab.ends(0, "tictactoe rom --chip 27C040 --cover reachable -o .");
+    let erased = |image: &[u8], at| if at == 1 { 0xFF } else { image[at] };
+    let report = damaged(&lab, "tictactoe audit --cover reachable", &lab.bytes("tictactoe.bin"), erased);
+    assert_eq!(report["wrong_bytes"], 1);
+}

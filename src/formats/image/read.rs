@@ -71,6 +71,11 @@ impl Dump {
         Ok(dump)
     }
 
+    /// One more than the highest address that it gives.
+    pub fn length(&self) -> usize {
+        self.lanes[0].len()
+    }
+
     /// Whether it is in the format that a program expects of a file with this ending.
     pub fn suits(&self, ending: &str) -> bool {
         matches!(
@@ -86,7 +91,7 @@ impl Dump {
     /// the design.
     pub fn on_chip(mut self, asked: Option<&'static Chip>, address_bits: usize) -> Result<Vec<Image>> {
         let least = Chip::choose(asked, address_bits)?;
-        let length = self.lanes[0].len();
+        let length = self.length();
         let chip =
             Chip::holding(length).filter(|_| asked.is_none() && length > least.size()).unwrap_or(least);
         if let [bytes] = &self.lanes[..] {
