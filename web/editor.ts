@@ -1,31 +1,17 @@
-// A text to edit, chosen among examples, an opened file and a link. Each choice keeps its own edits.
+// A text to edit, chosen among examples, opened files and links. Each choice keeps its own edits.
 
 import { fromTemplate, html, named, onClick } from "./dom";
 import { onFile, readFile, readText } from "./files";
 import type { Example, Files } from "./protocol";
-import { keep, recall } from "./store";
+import { Shelf } from "./shelf";
 
 const OWN = "Your own";
-
 /** Edits are acted on after so long a pause. */
 const PAUSE_MS = 300;
 /** A larger file is used, but not shown or stored. */
 const LARGEST_SHOWN = 500_000;
-
-/** The choices of this kind that links have brought. */
-function linked(kind: string): string[] {
-  const names: string[] = [];
-  while (recall(`${kind} Link ${names.length + 1}`) !== null) names.push(`Link ${names.length + 1}`);
-  return names;
-}
-
-/** Chooses a link's text. It gets a place of its own, so it replaces none of the user's. */
-export function adoptText(kind: string, text: string): void {
-  const earlier = linked(kind);
-  const choice = earlier.find((name) => recall(`${kind} ${name}`) === text) ?? `Link ${earlier.length + 1}`;
-  keep(`${kind} ${choice}`, text);
-  keep(kind, choice);
-}
+/** A control character that is no white space. */
+const NOT_TEXT = /[^\P{Cc}\s]/u;
 
 export interface Listeners {
   /** At every keystroke, and at every other change. */
@@ -34,23 +20,31 @@ export interface Listeners {
   onChange?: () => void;
 }
 
+/** A file as it was opened. Its text in the editor may have lost an encoding, or the ends of its lines. */
+interface Opened {
+  name: string;
+  bytes: Uint8Array;
+  isShown: boolean;
+}
+
 export class Editor {
   readonly #choice: HTMLSelectElement;
   readonly #text: HTMLTextAreaElement;
   readonly #gutter: HTMLElement;
   readonly #reset: HTMLButtonElement;
   readonly #examples: Map<string, string>;
-  /** An opened file's own bytes, until it is edited. Its text may have lost an encoding or the ends of its lines. */
-  #opened: { name: string; bytes: Uint8Array; isShown: boolean } | null = null;
+  readonly #shelf: Shelf;
+  /** By their choices, the files that have been opened and not edited since. */
+  readonly #opened = new Map<string, Opened>();
   #timer = 0;
 
   /**
-   * @param kind What it holds, which is also the stem of its keys in the store.
+   * @param kind What it holds, such as "game".
    * @param ownFile The name of the file that holds an edited text.
    */
   constructor(
     place: HTMLElement,
-    readonly kind: string,
+    kind: string,
     readonly ownFile: string,
     examples: Example[],
     readonly listeners: Listeners,
@@ -61,20 +55,25 @@ export class Editor {
     this.#gutter = named(root, "gutter", HTMLElement);
     this.#reset = named(root, "reset", HTMLButtonElement);
     this.#examples = new Map(examples);
+    this.#shelf = new Shelf(kind);
     this.#choice.ariaLabel = `Which ${kind}`;
     this.#text.ariaLabel = `The text of the ${kind}`;
-
-    const choices = [...this.#examples.keys(), OWN, ...linked(kind)];
-    this.#choice.append(...choices.map((name) => html("option", {}, name)));
-    this.#choice.value = choices.find((name) => name === recall(kind)) ?? choices[0] ?? OWN;
-    this.#show();
+    this.#show(this.#shelf.chosen);
 
     this.#choice.addEventListener("change", () => this.#choose(this.#choice.value));
     this.#text.addEventListener("input", () => this.#edit());
     this.#text.addEventListener("scroll", () => (this.#gutter.scrollTop = this.#text.scrollTop));
-    onClick(root, "reset", () => confirm("Throw away your edits of this example?") && this.#undoEdits());
+    onClick(
+      root,
+      "reset",
+      () => confirm(`${this.#reset.textContent}? That cannot be undone.`) && this.#forget(),
+    );
     onClick(root, "open", () => named(root, "file", HTMLInputElement).click());
-    onFile(named(root, "file", HTMLInputElement), root, (file) => this.#open(file));
+    onFile(named(root, "file", HTMLInputElement), root.closest(".card") ?? root, (file) => this.#open(file));
+    this.#shelf.onChangeElsewhere((name) => {
+      this.#opened.delete(name);
+      if (name === this.#choice.value) this.#choose(name);
+    });
   }
 
   get text(): string {
@@ -83,7 +82,7 @@ export class Editor {
 
   /** Whether it holds a file that it cannot show. */
   get isHidden(): boolean {
-    return this.#choice.value === OWN && this.#opened?.isShown === false;
+    return this.#opened.get(this.#choice.value)?.isShown === false;
   }
 
   /** The name of the example, if it has not been edited. */
@@ -92,80 +91,78 @@ export class Editor {
   }
 
   get fileName(): string {
-    return (this.#choice.value === OWN ? this.#opened?.name : this.example) ?? this.ownFile;
+    return this.#opened.get(this.#choice.value)?.name ?? this.example ?? this.ownFile;
   }
 
   get files(): Files {
-    const opened = this.#choice.value === OWN ? this.#opened : null;
-    return { [this.fileName]: opened?.bytes ?? new TextEncoder().encode(this.text) };
+    const bytes = this.#opened.get(this.#choice.value)?.bytes;
+    return { [this.fileName]: bytes ?? new TextEncoder().encode(this.text) };
   }
 
   /** Marks a line as wrong, or none. */
   markLine(line: number | null): void {
-    const numbers = this.text.split("\n").map((_, index) => index + 1);
-    const lines = (first: number, last?: number): string =>
-      numbers
-        .slice(first, last)
-        .map((number) => `${number}\n`)
-        .join("");
-    if (line === null) this.#gutter.replaceChildren(lines(0), "\n");
-    else
-      this.#gutter.replaceChildren(
-        lines(0, line - 1),
-        html("mark", {}, lines(line - 1, line)),
-        lines(line),
-        "\n",
-      );
+    const numbers = this.text.split("\n").map((_, index) => `${index + 1}\n`);
+    const index = line === null ? numbers.length : line - 1;
+    const marked = numbers.slice(index, index + 1).map((number) => html("mark", {}, number));
+    const [above, below] = [numbers.slice(0, index), numbers.slice(index + 1)];
+    this.#gutter.replaceChildren(above.join(""), ...marked, below.join(""), "\n");
     this.#gutter.scrollTop = this.#text.scrollTop;
   }
 
-  #show(): void {
-    const choice = this.#choice.value;
-    const isHidden = this.isHidden;
-    this.#text.value = isHidden ? "" : (recall(`${this.kind} ${choice}`) ?? this.#examples.get(choice) ?? "");
-    this.#text.placeholder = isHidden
+  /** Shows the `wanted` choice, or the first if there is no such. */
+  #show(wanted: string | null): void {
+    const choices = [
+      ...new Set([...this.#examples.keys(), OWN, ...this.#shelf.added, ...this.#opened.keys()]),
+    ];
+    const choice = choices.find((name) => name === wanted) ?? choices[0] ?? OWN;
+    this.#choice.replaceChildren(...choices.map((name) => new Option(name, name)));
+    this.#choice.value = choice;
+    this.#text.value = this.#shelf.text(choice) ?? this.#examples.get(choice) ?? "";
+    this.#text.readOnly = this.isHidden;
+    this.#text.placeholder = this.isHidden
       ? `${this.fileName} is in use. It is too large, or is not text, so it is not shown or kept.`
       : "Type or paste here, or drop a file.";
     this.#refresh();
   }
 
   #refresh(): void {
-    this.#reset.hidden = !this.#examples.has(this.#choice.value) || this.example !== null;
+    this.#reset.hidden = this.#choice.value === OWN || this.example !== null;
+    this.#reset.textContent = this.#examples.has(this.#choice.value) ? "Undo my edits" : "Forget this text";
     this.markLine(null);
   }
 
   #choose(choice: string): void {
-    keep(this.kind, (this.#choice.value = choice));
     clearTimeout(this.#timer);
-    this.#show();
+    this.#show(choice);
+    this.#shelf.chosen = this.#choice.value;
     this.listeners.onInput?.();
     this.listeners.onChange?.();
   }
 
   #edit(): void {
-    if (this.#choice.value === OWN) this.#opened = null;
-    keep(`${this.kind} ${this.#choice.value}`, this.example === null ? this.text : null);
+    this.#opened.delete(this.#choice.value);
+    this.#shelf.setText(this.#choice.value, this.example === null ? this.text : null);
     this.#refresh();
     clearTimeout(this.#timer);
     this.listeners.onInput?.();
     this.#timer = window.setTimeout(() => this.listeners.onChange?.(), PAUSE_MS);
   }
 
-  #undoEdits(): void {
-    keep(`${this.kind} ${this.#choice.value}`, null);
+  #forget(): void {
+    this.#opened.delete(this.#choice.value);
+    this.#shelf.setText(this.#choice.value, null);
     this.#choose(this.#choice.value);
   }
 
   async #open(file: File): Promise<void> {
     const bytes = await readFile(file);
     if (!bytes) return;
-    const key = `${this.kind} ${OWN}`;
     const text = bytes.length > LARGEST_SHOWN ? null : await readText(file);
-    const isShown = text !== null && !/[^\P{Cc}\s]/u.test(text);
-    const isReplacing = isShown && this.#opened === null && ![text, ""].includes(recall(key) ?? "");
-    if (isReplacing && !confirm(`Replace your own ${this.kind} with ${file.name}?`)) return;
-    this.#opened = { name: file.name, bytes, isShown };
-    if (isShown) keep(key, text);
-    this.#choose(OWN);
+    const isShown = text !== null && !NOT_TEXT.test(text);
+    const choice = isShown ? this.#shelf.add(`File ${file.name}`, text) : `File ${file.name}, not kept`;
+    // Without an ending, the name might be taken for that of a built-in game.
+    const name = file.name.includes(".") ? file.name : `${file.name}.txt`;
+    this.#opened.set(choice, { name, bytes, isShown });
+    this.#choose(choice);
   }
 }

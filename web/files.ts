@@ -14,18 +14,14 @@ export async function readFile(file: File): Promise<Uint8Array | null> {
 }
 
 /** Hands on each file that is picked with `input`, or dropped on `zone`. */
-export function onFile(
-  input: HTMLInputElement,
-  zone: HTMLElement,
-  take: (file: File) => Promise<unknown>,
-): void {
+export function onFile(input: HTMLInputElement, zone: Element, take: (file: File) => Promise<unknown>): void {
   input.addEventListener("change", () => {
     const file = input.files?.[0];
     if (file) void take(file).then(() => (input.value = ""));
   });
-  zone.addEventListener("dragover", (event) => event.preventDefault());
+
   zone.addEventListener("drop", (event) => {
-    const file = event.dataTransfer?.files[0];
+    const file = event instanceof DragEvent && event.dataTransfer?.files[0];
     if (!file) return;
     event.preventDefault();
     void take(file);
@@ -39,5 +35,16 @@ export function readText(file: File): Promise<string> {
     reader.onload = () => resolve(reader.result as string);
     reader.onerror = () => reject(new Error(`${file.name} cannot be read`));
     reader.readAsText(file);
+  });
+}
+
+/** A browser would leave the page to show a file that is dropped beside the places that take one. */
+export function catchStrayDrops(): void {
+  const hasFile = (event: DragEvent): boolean => event.dataTransfer?.types.includes("Files") ?? false;
+  addEventListener("dragover", (event) => hasFile(event) && event.preventDefault());
+  addEventListener("drop", (event) => {
+    if (event.defaultPrevented || !hasFile(event)) return;
+    event.preventDefault();
+    notify("Drop a text on the card with the editor, or a dump on the card that makes the hardware.");
   });
 }

@@ -99,7 +99,11 @@ export class GamePage {
       svg("polyline", { points: ends.map((end) => points[end]?.join(",")).join(" ") }),
     );
     this.#squares = points.map(([column, row], square) => {
-      const button = html("button", { type: "button", style: `grid-area: ${row + 1} / ${column + 1}` });
+      const button = html("button", {
+        type: "button",
+        "data-number": square + 1,
+        style: `grid-area: ${row + 1} / ${column + 1}`,
+      });
       button.addEventListener("click", () => void this.#pick(square));
       return button;
     });

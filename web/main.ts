@@ -3,9 +3,11 @@
 import { AutomataPage } from "./automata";
 import { Core } from "./core";
 import { named, onClick } from "./dom";
-import { type Editor, adoptText } from "./editor";
+import type { Editor } from "./editor";
+import { catchStrayDrops } from "./files";
 import { GamePage } from "./game";
 import type { Jobs } from "./protocol";
+import { Shelf } from "./shelf";
 import { adoptSettings, keep, keepSettings, linkTo, notify, readLink, recall, settingsOf } from "./store";
 import { TablePage } from "./table";
 
@@ -36,7 +38,8 @@ async function followLink(): Promise<void> {
     if (!isPart(values.part)) throw new Error("the link names no part");
     adoptSettings(section(values.part), values);
     keep("part", values.part);
-    adoptText(values.part, values.text ?? "");
+    const shelf = new Shelf(values.part);
+    shelf.chosen = shelf.add("From a link", values.text ?? "");
   } catch {
     notify("That link is cut short, damaged or too long, so it was not opened.");
   }
@@ -89,6 +92,16 @@ async function start(): Promise<void> {
     const editor = editors.get(shown);
     return editor && copyLink(shown, editor);
   });
+  catchStrayDrops();
+  // A notice, and any link beside it, is about how things were.
+  addEventListener(
+    "input",
+    () => {
+      notify("");
+      named(document, "link", HTMLInputElement).hidden = true;
+    },
+    { capture: true },
+  );
   addEventListener("hashchange", () => location.reload());
   const last = recall("part");
   await show(isPart(last) ? last : "game");

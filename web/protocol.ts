@@ -42,6 +42,7 @@ export interface Delivery {
   summary: string;
   command: string;
   checked: Checked;
+  rom: string | null;
 }
 
 export interface Switch {
@@ -87,7 +88,7 @@ export interface Jobs {
   make: [{ order: Order; product: Product }, Delivery];
   open_machine: [Nothing, Front];
   set_switches: [{ positions: number[] }, Lights];
-  audit: [{ order: Order; dump: string }, Checked];
+  audit: [{ order: Order; dump: string; rom: string | null }, Checked];
   diagram: [{ rule: number; init: string; seed: number }, Nothing];
   start_life: [
     { options: Record<string, string | null>; file: string | null; seed: number },

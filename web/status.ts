@@ -26,14 +26,14 @@ export class Status {
     const words = html("span", {}, `${what}…`);
     const cancel = html("button", { type: "button" }, "Cancel");
     cancel.addEventListener("click", () => this.core.cancel());
-    this.clear();
+    this.#clear();
     const timer = setTimeout(
       () => own === this.#latest && this.place.replaceChildren(html("progress"), words, cancel),
       PATIENCE_MS,
     );
     try {
-      await work((text) => (words.textContent = `${what}: ${text}…`));
-      if (own === this.#latest) this.clear();
+      await work((text) => (words.textContent = `${text.charAt(0).toUpperCase()}${text.slice(1)}…`));
+      if (own === this.#latest) this.#clear();
       return true;
     } catch (error) {
       if (own === this.#latest) this.fail(error);
@@ -43,7 +43,13 @@ export class Status {
     }
   }
 
-  clear(): void {
+  /** Empties the line. A job that is still under way has it no more. */
+  reset(): void {
+    this.#latest++;
+    this.#clear();
+  }
+
+  #clear(): void {
     this.place.replaceChildren();
     this.onLine?.(null);
   }

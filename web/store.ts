@@ -31,6 +31,16 @@ export function keep(key: string, value: string | null): void {
   }
 }
 
+/** Calls back with each key that another tab of this page sets. */
+export function onKeptElsewhere(listener: (key: string) => void): void {
+  addEventListener("storage", (event) => {
+    if (!event.key?.startsWith(PREFIX)) return;
+    const key = event.key.slice(PREFIX.length);
+    recent.delete(key);
+    listener(key);
+  });
+}
+
 export function notify(words: string): void {
   named(document, "notice", HTMLElement).textContent = words;
 }

@@ -31,6 +31,8 @@ export class Workshop {
   readonly #auditStatus: Status;
   /** What the result on show, or the one that is being made, was asked for by. */
   #madeFrom = "";
+  /** The type of the ROMs in the result on show. */
+  #rom: string | null = null;
 
   constructor(
     readonly root: HTMLElement,
@@ -43,17 +45,17 @@ export class Workshop {
     this.#result = named(root, "result", HTMLElement);
     const dump = named(root, "dump", HTMLInputElement);
     onClick(root, "pick-dump", () => dump.click());
-    onFile(dump, named(root, "audit", HTMLElement), (file) => this.#audit(file));
+    onFile(dump, root.closest(".card") ?? root, (file) => this.#audit(file));
   }
 
   /** Takes away every verdict that is no longer about what the page shows. */
   outdate(): void {
-    named(this.root, "audited", HTMLElement).replaceChildren();
-    this.#auditor.cancel();
+    this.#forgetAudit();
     if (this.#madeFrom === this.#fingerprint()) return;
     this.#madeFrom = "";
+    this.#rom = null;
     this.#core.cancel();
-    this.#status.clear();
+    this.#status.reset();
     this.#result.hidden = true;
   }
 
@@ -74,6 +76,8 @@ export class Workshop {
       download.href = URL.createObjectURL(new Blob([attachment], { type: "application/zip" }));
       download.download = `${result.folder}.zip`;
       download.textContent = `Download ${download.download}`;
+      this.#rom = result.rom;
+      this.#forgetAudit();
       showVerdict(named(this.root, "checked", HTMLElement), result.checked);
       const notes = remarks.filter((remark) => remark.startsWith("note:"));
       showRemarks(named(this.root, "notes", HTMLElement), notes);
@@ -96,6 +100,12 @@ export class Workshop {
     });
   }
 
+  #forgetAudit(): void {
+    named(this.root, "audited", HTMLElement).replaceChildren();
+    this.#auditor.cancel();
+    this.#auditStatus.reset();
+  }
+
   #fingerprint(): string {
     const { order, files, product } = this.wanted();
     return JSON.stringify([
@@ -107,17 +117,24 @@ export class Workshop {
 
   async #audit(file: File): Promise<void> {
     const place = named(this.root, "audited", HTMLElement);
-    place.replaceChildren();
+    this.#forgetAudit();
     const bytes = await readFile(file);
     if (!bytes) return;
     const { order, files } = this.wanted();
     const dump = file.name === order.file ? `dump-${file.name}` : file.name;
-    this.#auditor.cancel();
     await this.#auditStatus.run("Judging the dump", async (showProgress) => {
       showVerdict(
         place,
-        (await this.#auditor.ask("audit", { order, dump }, { ...files, [dump]: bytes }, showProgress)).result,
+        (
+          await this.#auditor.ask(
+            "audit",
+            { order, dump, rom: this.#rom },
+            { ...files, [dump]: bytes },
+            showProgress,
+          )
+        ).result,
       );
     });
+    named(this.root, "audit", HTMLElement).scrollIntoView({ block: "nearest" });
   }
 }

@@ -8,12 +8,16 @@ use super::order::Made;
 use crate::base::{Result, invalid};
 use crate::electronics::panels::{Colour, Control};
 use crate::electronics::{Kind, Netlist};
+use crate::formats::Files;
 use crate::host::Host;
 use crate::logic::{Device, Graph, Interface, Port, Vectors, bits};
 use crate::solvers::game::{Game, Skill};
 use crate::targets::wiring::Record;
 use crate::verify::bench::{Probe, Reading, RomReading};
 use crate::verify::{Form, Task};
+
+/// A count of more bits has a second hexadecimal dial.
+const DIAL_BITS: usize = 4;
 
 pub struct Machine {
     circuit: Circuit,
@@ -25,7 +29,8 @@ pub struct Machine {
 enum Circuit {
     Copper(Graph, Box<Probe>),
     Fuses(Graph),
-    Images(Box<dyn Device>),
+    /// With the images under the names of their files.
+    Images(Box<dyn Device>, Files),
 }
 
 /// What the page draws of a machine.
@@ -90,7 +95,11 @@ impl Machine {
                 (Circuit::Copper(bench.netlist.graph, probe), Front::of_board(made, &interface)?)
             }
             Form::Gates(netlist) => (Circuit::Fuses(netlist.graph), Front::of_bare_chips(&interface)),
-            Form::Device(images) => (Circuit::Images(images), Front::of_bare_chips(&interface)),
+            Form::Device(device) => {
+                let images = made.folder.files.iter().filter(|(name, _)| name.ends_with(".bin"));
+                let images = images.map(|(name, bytes)| (name.clone(), bytes.clone())).collect();
+                (Circuit::Images(device, images), Front::of_bare_chips(&interface))
+            }
             Form::Verilog(_) | Form::SimulatedShell(_) => unreachable!("the page makes no Verilog"),
         };
         Ok((Self { circuit, interface, switches: front.switches.clone() }, front))
@@ -108,12 +117,14 @@ impl Machine {
         let (outputs, reading) = match &mut self.circuit {
             Circuit::Copper(graph, probe) => (graph.evaluate(&inputs), probe.read(inputs.get(0))),
             Circuit::Fuses(graph) => (graph.evaluate(&inputs), Reading::default()),
-            Circuit::Images(images) => {
-                let outputs = images.run(&inputs)?.outputs;
-                let roms = (0..self.interface.output_bits()).step_by(8).map(|low| RomReading {
-                    name: format!("ROM {}", low / 8),
-                    address: inputs.get(0)[0],
-                    data: bits::field(outputs.get(0), low, 8),
+            Circuit::Images(device, images) => {
+                let outputs = device.run(&inputs)?.outputs;
+                // A table's inputs are its ROMs' address.
+                let address = inputs.get(0)[0];
+                let roms = images.iter().map(|(name, image)| RomReading {
+                    name: name.clone(),
+                    address,
+                    data: image[address as usize].into(),
                 });
                 let reading = Reading { roms: roms.collect(), ..Reading::default() };
                 (outputs, reading)
@@ -145,7 +156,11 @@ impl Front {
         let netlist = record.read_wire_list(&made.folder)?;
         let legends = made.unit.panel(record.sensing).legends(&record.panel);
         let on_squares = record.panel.lamps.len() - legends.lamps.len();
-        let labels = Port::labels(&interface.outputs).into_iter().take(on_squares).chain(legends.lamps);
+        let of_squares = Port::labels(&interface.outputs).into_iter().take(on_squares).map(|label| {
+            let square = label.trim_start_matches(char::is_alphabetic);
+            format!("{} square {square}", if label.starts_with("from") { "From" } else { "To" })
+        });
+        let labels = of_squares.chain(legends.lamps);
         let lamps = record.panel.lamps.iter().zip(labels).enumerate().map(|(number, (lamp, label))| Lamp {
             reference: Some(lamp.led.clone()),
             label,
@@ -229,5 +244,6 @@ fn of_a_game(switch: Switch, kind: Kind, game: &Game, record: &Record) -> Switch
         Kind::Switch => words(&[".", "#"]),
         _ => switch.positions,
     };
-    Switch { label: format!("Square {}", line.cell), positions, start, is_on_a_square: true, ..switch }
+    let label = format!("Square {}{}", line.cell, if line.bit >= DIAL_BITS { ", sixteens" } else { "" });
+    Switch { label, positions, start, is_on_a_square: true, ..switch }
 }

@@ -66,6 +66,7 @@ enum Request {
     Audit {
         order: Order,
         dump: String,
+        rom: Option<String>,
     },
     Diagram(Diagram),
     StartLife(LifeStart),
@@ -149,7 +150,7 @@ impl Session {
                 json!(front)
             }
             Request::SetSwitches { positions } => json!(earlier(&mut self.machine)?.set(&positions)?),
-            Request::Audit { order, dump } => json!(order.audit(host, &dump)?),
+            Request::Audit { order, dump, rom } => json!(order.audit(host, &dump, rom.as_deref())?),
             Request::Diagram(diagram) => {
                 self.attachment = diagram.picture(host)?;
                 json!({})

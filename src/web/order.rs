@@ -8,19 +8,19 @@ use super::host::PageHost;
 use crate::base::{Edition, Outcome, Result, invalid};
 use crate::designs::game::{Rulebook, tictactoe};
 use crate::designs::{Design, game, table};
-use crate::electronics::Placement;
 use crate::electronics::panels::Sensing;
-use crate::formats::archive;
+use crate::electronics::{Kind, Placement};
 use crate::formats::manifest::MANIFEST;
 use crate::formats::table::Unlisted;
+use crate::formats::{archive, jedec};
 use crate::host::Host;
 use crate::solvers::game::Game;
 use crate::targets::gal::Gal;
 use crate::targets::pcb::Pcb;
-use crate::targets::wiring::{Style, Wiring};
-use crate::targets::{Folder, Target, Unit};
+use crate::targets::wiring::{self, Style, Wiring};
+use crate::targets::{Folder, Target, Unit, rom};
 use crate::verbs::verify::{self, Request};
-use crate::verbs::{audit, make};
+use crate::verbs::{audit, audit_fuses, make};
 use crate::verify::Dut;
 
 /// A design with its options. A game's `file` may be the name of a built-in one.
@@ -68,6 +68,8 @@ pub struct Delivery {
     /// The command that writes the same files.
     command: String,
     checked: Checked,
+    /// The type of its ROMs, if it has any.
+    rom: Option<String>,
 }
 
 fn options<D: Design + DeserializeOwned + 'static>(
@@ -77,6 +79,22 @@ fn options<D: Design + DeserializeOwned + 'static>(
     let mut design: D = serde_json::from_value(given).map_err(|cause| invalid!("{cause}"))?;
     design.files().into_iter().for_each(|files| files.push(file.into()));
     Ok(Box::new(design))
+}
+
+/// The type of the ROMs of a folder that `pcb` or `rom` has made.
+fn rom_of(folder: &Folder) -> Option<String> {
+    let Ok(record) = folder.record::<wiring::Record>() else {
+        return folder
+            .record::<rom::Record>()
+            .ok()?
+            .placement
+            .chip
+            .filter(|_| folder.manifest.verb == Placement::VERB);
+    };
+    record.read_wire_list(folder).ok()?.parts.iter().find_map(|part| match part.kind {
+        Kind::Rom(chip) => Some(chip.name.to_string()),
+        _ => None,
+    })
 }
 
 impl Order {
@@ -154,14 +172,27 @@ impl Order {
             let record = folder.record()?;
             T::read_back(host, &record, folder, unit, T::levels(&record)[0])
         };
-        let delivery = Delivery { folder, summary: built.to_string(), command, checked };
+        let rom = rom_of(&output.folder);
+        let delivery = Delivery { folder, summary: built.to_string(), command, checked, rom };
         Ok((Made { folder: output.folder, unit, game, read_back }, delivery))
     }
 
-    pub fn audit(&self, host: &PageHost, dump: &str) -> Result<Checked> {
+    /// `rom` is the chip that a ROM's dump must be of. Without it, the dump's size decides.
+    pub fn audit(&self, host: &PageHost, dump: &str, rom: Option<&str>) -> Result<Checked> {
         let design = self.design()?;
-        let command = self.name_command(host, design.name(), "audit", &[dump]);
-        let audit = audit::audit(host, &*design, dump.as_ref(), None, &Placement::default())?;
+        if jedec::is_jedec(&host.read(dump.as_ref())?) {
+            let command = self.name_command(host, design.name(), "audit", &[dump]);
+            let audit = audit_fuses::audit(host, &*design, dump.as_ref(), None, &Gal::default())?;
+            return Ok(Checked {
+                verdict: audit.judgement.verdict.outcome(),
+                report: audit.to_string(),
+                command,
+            });
+        }
+        let words: Vec<&str> =
+            [dump].into_iter().chain(rom.into_iter().flat_map(|rom| ["--chip", rom])).collect();
+        let command = self.name_command(host, design.name(), "audit", &words);
+        let audit = audit::audit(host, &*design, dump.as_ref(), None, &Placement::on(rom))?;
         Ok(Checked { verdict: audit.shown.conclusion.verdict, report: audit.to_string(), command })
     }
 }

@@ -24,7 +24,7 @@ test("long work shows its progress, and can be cancelled", async (t) => {
   const page = await open(t);
   await named(page, "choice").selectOption("connect4");
   await named(page, "make").click();
-  await shows(page, "making", /Making it: \w+/);
+  await shows(page, "making", /Solving|Placing/);
   await named(page, "making").getByRole("button", { name: "Cancel" }).click();
   await shows(page, "making", "Cancelled.");
   await named(page, "choice").selectOption("notakto");
@@ -52,6 +52,29 @@ test("edits, settings and the game under way outlast a reload", async (t) => {
   await page.getByLabel("Square 9: X").waitFor();
   assert.equal(await named(page, "text").inputValue(), rules);
   assert.equal(await named(page, "skill").inputValue(), "middle");
+});
+
+test("neither an opened file nor a second tab replaces a text", async (t) => {
+  const page = await open(t);
+  await named(page, "choice").selectOption("Your own");
+  await named(page, "text").fill("# first");
+  const second = await page.context().newPage();
+  await second.goto(PAGE);
+  await shows(second, "status", "grid");
+  await named(page, "text").fill(rulesOf("notakto"));
+  await shows(second, "title", "Notakto");
+
+  for (const [buffer, place, words] of [
+    [Buffer.from(rulesOf("hex")), "title", "Hex"],
+    [Buffer.alloc(100), "status", "not a text file"],
+  ]) {
+    await named(page, "file").setInputFiles({ name: "tictactoe", mimeType: "", buffer });
+    await shows(page, place, words);
+    await named(page, "text").press("#");
+  }
+  await page.reload();
+  await named(page, "choice").selectOption("Your own");
+  assert.equal(await named(page, "text").inputValue(), rulesOf("notakto"));
 });
 
 test("a link carries the work, and replaces none of the reader's", async (t) => {

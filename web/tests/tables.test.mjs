@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { named } from "../browser.mjs";
@@ -23,7 +23,7 @@ for (const product of ["rom", "gal", "rom_board", "chip_board"]) {
     await named(page, "text").fill(CELLS);
     await named(page, "product").selectOption(product);
     await make(page);
-    await assertEqualsTheCommandLine(page, place);
+    const made = await assertEqualsTheCommandLine(page, place);
 
     let row = 0;
     // A Gray code, so that each step moves one switch.
@@ -38,7 +38,23 @@ for (const product of ["rom", "gal", "rom_board", "chip_board"]) {
         ["heat", "fan"].filter((_, output) => heating(row)[output]),
         `row ${row}`,
       );
+      if (product.startsWith("rom")) {
+        const shown = (await named(page, "roms").innerText()).match(/0x\w+/g).map(Number);
+        assert.deepEqual(shown, [row, readFileSync(join(made, "table.bin"))[row]]);
+      }
     }
+    if (product === "chip_board") return;
+    const burned = join(made, product === "gal" ? "table.jed" : "table.bin");
+    await named(page, "dump").setInputFiles(burned);
+    await shows(page, "audited", /^PASSED/);
+    if (product !== "rom_board") return;
+    // So much of it would pass as a smaller chip.
+    await named(page, "dump").setInputFiles({
+      name: "short.bin",
+      mimeType: "",
+      buffer: readFileSync(burned).subarray(0, 8192),
+    });
+    await shows(page, "auditing", "read the whole chip");
   });
 }
 
