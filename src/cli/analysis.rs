@@ -17,7 +17,7 @@ use crate::solvers::semigroup::{
     Automaton, Budget, Holonomy, Images, Limits, Skeleton, State, TOP, elements, holonomy_groups,
 };
 use crate::solvers::tetris::StateSpace;
-use crate::tools::folder;
+use crate::tools::file;
 
 #[derive(clap::Args)]
 pub struct Analysis {
@@ -83,7 +83,7 @@ struct Witness {
 impl Analysis {
     /// `space` has the boards, if the `automaton` is Tetris.
     pub fn run(&self, host: &dyn Host, automaton: &Automaton, space: Option<&StateSpace>) -> Result<Report> {
-        folder::check_files(&[("--dot", self.dot.as_deref()), ("--gap", self.gap.as_deref())])?;
+        file::check_all(&[("--dot", self.dot.as_deref()), ("--gap", self.gap.as_deref())])?;
         let mut found = Decomposition {
             states: automaton.states(),
             generators: automaton.events(),
@@ -102,7 +102,7 @@ impl Analysis {
         found: &mut Decomposition,
     ) -> Result<()> {
         if let Some(path) = &self.gap {
-            folder::write_file(path, generators::write_gap(automaton).as_bytes())?;
+            file::write(path, generators::write_gap(automaton).as_bytes())?;
             found.files.push(path.clone());
         }
         let images = Images::new(automaton, budget)?;
@@ -124,7 +124,7 @@ impl Analysis {
             } else {
                 skeleton_graph::write(&skeleton, &holonomies)?
             };
-            folder::write_file(path, graph.as_bytes())?;
+            file::write(path, graph.as_bytes())?;
             found.files.push(path.clone());
         }
         found.elements = self.elements.then(|| elements::count(automaton, budget)).transpose()?;

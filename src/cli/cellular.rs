@@ -14,7 +14,7 @@ use crate::formats::{picture, rle};
 use crate::host::Host;
 use crate::solvers::cellular::search::{self, Period};
 use crate::solvers::cellular::{FARTHEST, Row, Rule, Span, diagram, patterns};
-use crate::tools::{Native, folder};
+use crate::tools::{Native, file};
 
 #[derive(clap::Subcommand)]
 pub enum Ca {
@@ -123,7 +123,7 @@ pub fn save_diagram(host: &dyn Host, path: &Path, rule: Rule, rows: &[Row]) -> R
             rows.iter().map(|row| format!("{row}\n")).join("").into()
         }
     };
-    folder::write_file(path, &bytes)?;
+    file::write(path, &bytes)?;
     Ok(Saved { file: path.to_string_lossy().into(), size: [rows[0].len(), rows.len()] })
 }
 

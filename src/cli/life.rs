@@ -17,7 +17,7 @@ use crate::formats::{picture, rle};
 use crate::host::Host;
 use crate::solvers::life::{Edge, Field, Rule, Size, Universe};
 use crate::targets::Folder;
-use crate::tools::{Native, folder};
+use crate::tools::{Native, file};
 use crate::verbs::Output;
 
 const USUAL_SIZE: Size = Size { width: 64, height: 64 };
@@ -131,14 +131,14 @@ impl<'a> Destination<'a> {
                 path.display()
             )
         })?;
-        folder::check_files(&[("--output", Some(path))])?;
+        file::check_all(&[("--output", Some(path))])?;
         Ok(Self::File(path, format))
     }
 
     fn write(self, universe: Universe, field: &Field) -> Result<Shown> {
         match self {
             Self::File(path, format) => {
-                folder::write_file(path, &format.bytes(universe, field)?)?;
+                file::write(path, &format.bytes(universe, field)?)?;
                 Ok(Shown::File { file: path.to_string_lossy().into() })
             }
             Self::Folder(path) => {

@@ -14,7 +14,7 @@ use crate::formats::picture::{self, Stroke};
 use crate::host::Host;
 use crate::solvers::cellular::{Row, Span};
 use crate::solvers::larsson::{Game, Kind, Trail};
-use crate::tools::folder;
+use crate::tools::file;
 
 /// The blank columns between the two halves of a picture.
 const GAP: usize = 4;
@@ -140,7 +140,7 @@ fn save(host: &dyn Host, path: &Path, game: &Game, rows: &[Row], bases: &[Base])
     }
     let is_picture = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png"));
     require!(is_picture, "only a picture can show a path; name a .png, or leave out -o");
-    folder::write_file(path, &picture::diagram_with(rows, &strokes(bases))?)?;
+    file::write(path, &picture::diagram_with(rows, &strokes(bases))?)?;
     Ok(format!("Wrote {}. The path's P positions are red, and its N positions blue.", path.display()))
 }
 

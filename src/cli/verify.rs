@@ -22,7 +22,7 @@ use crate::host::Host;
 use crate::targets::gal::Gal;
 use crate::targets::verilog::RTL;
 use crate::targets::{self, Folder, Level, Needs, Target};
-use crate::tools::{Native, folder};
+use crate::tools::{Native, file};
 use crate::verbs::grade::Grader;
 use crate::verbs::verify::{self, Changes, Request, Verification};
 use crate::verbs::{Output, audit, audit_fuses, stored};
@@ -161,7 +161,7 @@ pub fn run_audit(host: &Native, design: &DesignEntry, matches: &ArgMatches) -> R
 
 pub fn run_verify(host: &Native, design: &DesignEntry, matches: &ArgMatches) -> Result<Report> {
     let options: Verify = parse(matches)?;
-    folder::check_files(&[("--vcd", options.vcd.as_deref()), ("--frame", options.frame.as_deref())])?;
+    file::check_all(&[("--vcd", options.vcd.as_deref()), ("--frame", options.frame.as_deref())])?;
     let level = matches
         .get_one::<String>("level")
         .and_then(|name| levels().find(|level| level.name.eq_ignore_ascii_case(name)));
@@ -280,7 +280,7 @@ impl Check<'_> {
         let judgement = &verification.judgement;
         let write = |path: Option<&Path>, bytes: Option<&[u8]>| {
             path.zip(bytes)
-                .map(|(path, bytes)| folder::write_file(path, bytes).map(|()| path.display().to_string()))
+                .map(|(path, bytes)| file::write(path, bytes).map(|()| path.display().to_string()))
                 .transpose()
         };
         let frame = judgement.frame.as_ref().filter(|_| self.request.wants_frame);

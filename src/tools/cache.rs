@@ -41,7 +41,7 @@ fn variable(name: &str) -> Option<PathBuf> {
 
 /// `$LUDOGATE_CACHE`, else `ludogate` in the user's cache folder.
 pub fn root() -> PathBuf {
-    let users = variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(".cache")));
+    let users = variable("XDG_CACHE_HOME").or_else(|| Some(std::env::home_dir()?.join(".cache")));
     let root = variable("LUDOGATE_CACHE")
         .unwrap_or_else(|| users.unwrap_or_else(|| "build".into()).join("ludogate"));
     std::path::absolute(&root).unwrap_or(root)
@@ -101,9 +101,9 @@ fn contents(folder: &Path) -> Vec<PathBuf> {
 fn checksums(files: &[PathBuf]) -> io::Result<String> {
     let mut lines = String::new();
     for file in files {
-        let mode = std::os::unix::fs::MetadataExt::mode(&file.metadata()?);
+        let permissions = file.metadata()?.permissions();
         lines += &format!(
-            "{} {mode:o} {}\n",
+            "{} {permissions:?} {}\n",
             sha256(&fs::read(file)?),
             file.file_name().unwrap_or_default().display()
         );

@@ -1,17 +1,17 @@
-//! Writing outputs whole or not at all, and never over a file that we did not write.
+//! Writing a folder whole or not at all, and never over a file that we did not write.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::{Component, Path, PathBuf};
+use std::io;
+use std::path::{Path, PathBuf};
 
-use itertools::Itertools;
 use rayon::prelude::*;
 use serde_json::Value;
 
+use super::Native;
+use super::file::{checksum, not_ours};
 use super::process::{Leftover, Tracked, uninterrupted};
-use super::{Native, cache};
-use crate::base::text::sha256;
-use crate::base::{Error, Result, invalid, require};
+
+use crate::base::{Error, Result};
 use crate::formats::Files;
 use crate::formats::manifest::{Checksums, MANIFEST, Manifest, Part};
 use crate::host::Host;
@@ -51,12 +51,6 @@ pub fn write(
     written.map_err(Error::writing(folder))
 }
 
-/// `None` for anything but a readable, ordinary file.
-fn checksum(path: &Path) -> Option<String> {
-    fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file)?;
-    fs::read(path).ok().map(|bytes| sha256(&bytes))
-}
-
 fn read_manifest(folder: &Path) -> Result<Manifest> {
     <dyn Host>::parse(&Native::default(), &folder.join(MANIFEST), Manifest::parse)
 }
@@ -85,13 +79,6 @@ fn origins_of(folder: &Path, path: &Path, text_checksum: &str) -> Checksums {
         Some((from_folder.to_string_lossy().into(), sum))
     });
     relative.collect()
-}
-
-fn not_ours(path: &Path) -> Error {
-    invalid!(
-        "{} was not written by ludogate, or has been edited since; move it away or write elsewhere",
-        path.display()
-    )
 }
 
 /// Whether a file with this checksum is as ludogate wrote it, by one of the `known` manifests.
@@ -177,58 +164,6 @@ fn stage_and_move(folder: &Path, contents: &[(&str, &[u8])], stale: &[String]) -
         }
         Ok(())
     })
-}
-
-/// Refuses, before any work is done, single files that could not all be written afterwards. Each comes with its option.
-pub fn check_files(outputs: &[(&str, Option<&Path>)]) -> Result<()> {
-    let given = outputs.iter().filter_map(|&(option, path)| Some((option, path?))).collect_vec();
-    for [(first, path), (second, other)] in given.iter().array_combinations() {
-        require!(
-            resolved(path) != resolved(other),
-            "{first} and {second} both name {}; give each a file of its own",
-            path.display()
-        );
-    }
-    given.iter().try_for_each(|(_, path)| check_file(path))
-}
-
-/// A path with its links followed, as far as it exists.
-fn resolved(path: &Path) -> PathBuf {
-    path.components().fold(std::env::current_dir().unwrap_or_default(), |mut whole, part| {
-        match part {
-            Component::ParentDir => drop(whole.pop()),
-            _ => whole.push(part),
-        }
-        whole.canonicalize().unwrap_or(whole)
-    })
-}
-
-/// With no manifest beside a single file, the cache remembers the checksums of those that we wrote.
-fn check_file(path: &Path) -> Result<()> {
-    let Ok(metadata) = path.symlink_metadata() else { return Ok(()) };
-    let is_empty = metadata.is_file() && metadata.len() == 0;
-    let is_ours = checksum(path).is_some_and(|sum| cache::root().join(cache::WRITTEN).join(sum).exists());
-    if is_empty || is_ours { Ok(()) } else { Err(not_ours(path)) }
-}
-
-pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    let sum = sha256(bytes);
-    if checksum(path).as_ref() != Some(&sum) {
-        check_file(path)?;
-    }
-    let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let written = uninterrupted(|| {
-        fs::create_dir_all(parent)?;
-        let mut file =
-            tempfile::Builder::new().prefix(STAGING).make_in(parent, |path| File::create_new(path))?;
-        file.write_all(bytes)?;
-        file.persist(path).map_err(|failure| failure.error)
-    });
-    written.map_err(Error::writing(path))?;
-    // If this cannot be recorded, the file merely counts as the user's from now on.
-    let record = cache::root().join(cache::WRITTEN);
-    let _ = fs::create_dir_all(&record).and_then(|()| File::create(record.join(sum)));
-    Ok(())
 }
 
 #[cfg(test)]

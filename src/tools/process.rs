@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::io::{self, Read};
-use std::os::unix::process::CommandExt;
+
 use std::path::PathBuf;
 use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -10,15 +10,14 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use rustix::process::{Pid, Signal, kill_process_group};
+use super::process_tree::ProcessTree;
 
 /// Of what a child prints, this many bytes are kept from the start, and as many from the end.
 const LOG_BYTES: usize = 1 << 18;
 
 /// Something that must go if the program is interrupted.
 pub enum Leftover {
-    /// A process group.
-    Processes(Pid),
+    Processes(ProcessTree),
     /// A folder or a file.
     Path(PathBuf),
 }
@@ -62,8 +61,8 @@ pub fn clean_up_and_exit(code: i32) -> ! {
     // The list stays locked, so the other threads can start nothing more.
     let list = leftovers();
     for leftover in list.values() {
-        if let Leftover::Processes(group) = leftover {
-            let _ = kill_process_group(*group, Signal::KILL);
+        if let Leftover::Processes(tree) = leftover {
+            tree.kill();
         }
     }
     for leftover in list.values() {
@@ -79,6 +78,7 @@ pub fn clean_up_and_exit(code: i32) -> ! {
 /// A child with all that it starts in turn. They are killed when this is dropped.
 pub struct Process {
     child: Child,
+    tree: ProcessTree,
     log: Option<JoinHandle<String>>,
     _tracked: Tracked,
 }
@@ -91,15 +91,12 @@ impl Process {
     /// Standard error goes to the log. So does standard output, unless `stdout` says where.
     pub fn start(mut command: Command, stdout: Option<std::process::Stdio>) -> io::Result<Self> {
         let (reader, writer) = io::pipe()?;
-        command
-            .stdout(stdout.map_or_else(|| writer.try_clone().map(Into::into), Ok)?)
-            .stderr(writer)
-            .process_group(0);
-        let (tracked, child) = Tracked::new(|| {
-            let child = command.spawn()?;
-            Ok((Leftover::Processes(Pid::from_child(&child)), child))
+        command.stdout(stdout.map_or_else(|| writer.try_clone().map(Into::into), Ok)?).stderr(writer);
+        let (tracked, (tree, child)) = Tracked::new(|| {
+            let (tree, child) = ProcessTree::spawn(&mut command)?;
+            Ok((Leftover::Processes(tree), (tree, child)))
         })?;
-        Ok(Self { child, log: Some(thread::spawn(move || bounded(reader))), _tracked: tracked })
+        Ok(Self { child, tree, log: Some(thread::spawn(move || bounded(reader))), _tracked: tracked })
     }
 
     /// Waits for it to end.
@@ -126,11 +123,11 @@ impl Process {
     }
 
     fn within<T>(&mut self, limit: Duration, work: impl FnOnce(&mut Child) -> T) -> Result<T, TimedOut> {
-        let group = Pid::from_child(&self.child);
+        let tree = self.tree;
         let (done, finished) = mpsc::channel::<()>();
         let watchdog = thread::spawn(move || {
             let late = finished.recv_timeout(limit) == Err(RecvTimeoutError::Timeout);
-            late && kill_process_group(group, Signal::KILL).is_ok()
+            late && tree.kill()
         });
         let result = work(&mut self.child);
         drop(done);
@@ -139,7 +136,7 @@ impl Process {
 
     fn kill(&mut self) {
         if self.log.is_some() {
-            let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
+            self.tree.kill();
             let _ = self.child.wait();
         }
     }
