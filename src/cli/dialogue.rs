@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead, Read, Write};
 
+use super::meter::Spinner;
 use crate::base::text::decode;
 use crate::base::{Error, Result};
 
@@ -21,6 +22,8 @@ pub trait Match {
 /// A person at the keyboard, or a script on standard input.
 pub struct Dialogue {
     screen: Box<dyn Write>,
+    /// It turns until there is something to say.
+    spinner: Option<Spinner>,
 }
 
 /// Who makes the first move.
@@ -32,13 +35,21 @@ pub enum Starter {
 
 impl Dialogue {
     /// With `aside`, all is said on standard error, which leaves standard output to the JSON.
-    pub fn new(aside: bool) -> Self {
-        Self { screen: if aside { Box::new(io::stderr()) } else { Box::new(io::stdout()) } }
+    pub fn new(aside: bool, spinner: Spinner) -> Self {
+        Self {
+            screen: if aside { Box::new(io::stderr()) } else { Box::new(io::stdout()) },
+            spinner: Some(spinner),
+        }
+    }
+
+    fn screen(&mut self) -> &mut dyn Write {
+        self.spinner = None;
+        &mut self.screen
     }
 
     pub fn say(&mut self, line: impl std::fmt::Display) {
         // A closed screen shows at the next question.
-        let _ = writeln!(self.screen, "{line}");
+        let _ = writeln!(self.screen(), "{line}");
     }
 
     /// Plays until the game is over, the person quits or the input ends.
@@ -57,7 +68,7 @@ impl Dialogue {
     }
 
     fn ask(&mut self, question: &str) -> Option<String> {
-        write!(self.screen, "{question} (q quits): ").and_then(|()| self.screen.flush()).ok()?;
+        write!(self.screen(), "{question} (q quits): ").and_then(|()| self.screen.flush()).ok()?;
         let mut bytes = Vec::new();
         let length = io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut bytes).unwrap_or(0);
         let line = decode(&bytes[..]).trim().to_lowercase();

@@ -2,14 +2,21 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::base::{Meter, Progress};
 
+/// A command that ends sooner shows no spinner of its own.
+const PATIENCE: Duration = Duration::from_millis(700);
+
 #[derive(Clone, Default)]
 pub struct Bars {
+    /// Work within other work gets the next line.
+    lines: MultiProgress,
     /// Whether work is going on that can end early, and has not been asked to.
     can_stop: Arc<AtomicBool>,
 }
@@ -20,7 +27,31 @@ struct Bar {
     allows_stop: bool,
 }
 
+/// Shows that a command is at work until it is dropped, whether or not that work has a bar of its own.
+pub struct Spinner(Option<(Sender<()>, JoinHandle<()>)>);
+
+impl Drop for Spinner {
+    fn drop(&mut self) {
+        if let Some((stop, thread)) = self.0.take() {
+            drop(stop);
+            // Its line must be cleared before anything else is printed.
+            let _ = thread.join();
+        }
+    }
+}
+
 impl Bars {
+    pub fn spinner(&self) -> Spinner {
+        let (stop, stopped) = mpsc::channel();
+        let bars = self.clone();
+        let thread = thread::Builder::new().spawn(move || {
+            if stopped.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
+                let _shown = bars.start("working", None);
+                let _ = stopped.recv();
+            }
+        });
+        Spinner(thread.ok().map(|thread| (stop, thread)))
+    }
     /// Asks work to end early. False if there is none that can, or it has been asked before.
     pub fn ask_to_stop(&self) -> bool {
         self.can_stop.swap(false, Ordering::Relaxed)
@@ -35,6 +66,7 @@ impl Progress for Bars {
         };
         let style = ProgressStyle::with_template(layout).expect("the layout is valid");
         let bar = bar.with_style(style).with_prefix(what.to_owned()).with_finish(ProgressFinish::AndClear);
+        let bar = self.lines.add(bar);
         if steps.is_none() && !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(120));
         }

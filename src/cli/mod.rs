@@ -146,8 +146,9 @@ pub fn main() -> ExitCode {
     let bars = meter::Bars::default();
     let mut host = Native { progress: Box::new(bars.clone()), ..Native::default() };
     // Without the handler a signal still ends us, only less tidily.
+    let interrupted = bars.clone();
     let _ = ctrlc::set_handler(move || {
-        if !bars.ask_to_stop() {
+        if !interrupted.ask_to_stop() {
             clean_up_and_exit(INTERRUPTED)
         }
     });
@@ -156,7 +157,7 @@ pub fn main() -> ExitCode {
     let result = match command().try_get_matches_from(words) {
         Ok(matches) => {
             host.time_limit = time_limit(&matches);
-            run(&matches, &host, &mut Dialogue::new(json))
+            run(&matches, &host, &mut Dialogue::new(json, bars.spinner()))
         }
         Err(usage) if json && usage.use_stderr() => Err(misuse(usage)),
         Err(usage) => usage.exit(),

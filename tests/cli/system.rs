@@ -107,3 +107,53 @@ fn roms_and_boards_are_verified_with_no_outside_program() {
         assert!(printed(command, 0).contains("PASSED"), "{line}");
     }
 }
+
+#[test]
+fn a_command_that_is_kept_waiting_shows_that_on_a_terminal_alone() {
+    let lab = Lab::new();
+    let program = env!("CARGO_BIN_EXE_ludogate");
+    lab.write(
+        "slow",
+        format!("(sleep 3; cat examples/full_adder.csv) | '{program}' table rom /dev/stdin -o rom"),
+    );
+    let mut on_a_terminal = lab.other("python3 -c 'import pty; pty.spawn([\"sh\", \"slow\"])'");
+    on_a_terminal.env("TERM", "xterm");
+    let shown = printed(on_a_terminal, 0);
+    assert!(shown.contains("working") && shown.contains("burn it with"), "{shown}");
+    assert!(!lab.tool("sh slow").contains("working"));
+}
+
+#[test]
+#[ignore = "slow"]
+fn every_design_with_every_verb_passes_or_says_what_would() {
+    let designs = [
+        "tictactoe",
+        "game nim",
+        "ca",
+        "life",
+        "takeaway",
+        "triangle",
+        "tetris",
+        "automaton examples/five_states.json",
+        "table examples/seven_segment.csv",
+        "verilog examples/traffic_light.v",
+    ];
+    let mut refused = Vec::new();
+    for (design, verb) in
+        itertools::iproduct!(designs, ["build", "rom", "gal", "wiring", "pcb", "fpga", "minimize --effort 5"])
+    {
+        let lab = Lab::new();
+        let (name, file) = design.split_once(' ').unwrap_or((design, ""));
+        let made = lab.command(&format!("{name} {verb} {file} -o out")).output().unwrap();
+        let complaint = String::from_utf8_lossy(&made.stderr);
+        if made.status.success() {
+            lab.says(0, &format!("{name} verify --from out"), "PASSED");
+        } else {
+            // A way out follows the cause, after a semicolon.
+            assert!(made.status.code() == Some(2) && complaint.contains("; "), "{name} {verb}: {complaint}");
+            println!("{name} {verb}: {complaint}");
+            refused.push(format!("{name} {verb}").replace(" --effort 5", ""));
+        }
+    }
+    assert_eq!(refused, ["ca minimize", "tetris minimize", "automaton minimize", "verilog minimize"]);
+}
