@@ -41,10 +41,11 @@ pub fn with_cell_models(
     let mut work = Workspace::new(host);
     work.write("netlist.v", [netlist, PAD_MODELS].concat());
     work.write("own.v", own_models);
+    // Without `memory_share`, each block RAM has 256 writes in a cycle, of which all but 16 are never enabled.
     let script = format!(
         "read_verilog -defer +/{family}/cells_sim.v; read_verilog -lib own.v; read_verilog netlist.v; \
          hierarchy -check -top {top}; proc; \
-         flatten -wb; opt_expr -keepdc; opt_clean; splitnets; opt_clean; write_verilog -noattr flat.v"
+         flatten -wb; opt_expr -keepdc; opt_clean; memory_share -nosat -nowiden; splitnets; opt_clean; write_verilog -noattr flat.v"
     );
     let run = work.attempt(&yosys.job(["-q", "-p", &script]))?;
     match run.log.lines().find(|line| line.contains("ERROR")) {
