@@ -161,7 +161,8 @@ fn minimize_problem(
     let counted = problem.as_ref().map_or(0, |problem| exact::lower_bound(problem, request.cost));
     let whole = problem.and_then(|problem| search::search(problem, &start, request, &watcher));
     let Found { best, lower_bound } = whole.or_else(|| {
-        let network = (gates <= MOST_GATES).then(|| wide::minimize(&start.network, request, &watcher))?;
+        let network =
+            (gates <= MOST_GATES).then(|| wide::minimize(&start.network, request, counted, &watcher))?;
         Some(Found { best: Start { network, ..start }, lower_bound: counted })
     })?;
     Some(Minimized {

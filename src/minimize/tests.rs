@@ -90,7 +90,8 @@ fn a_wide_network_is_minimised_in_windows() {
     let inputs = graph.add_inputs(80);
     graph.outputs = graph.add(&inputs[..40], &inputs[40..]);
     let wasteful = graph.to_ands();
-    let found = wide::minimize(&graphs::network_of(&wasteful), request(Cost::Gate, 200_000_000), &|_| true);
+    let found =
+        wide::minimize(&graphs::network_of(&wasteful), request(Cost::Gate, 200_000_000), 0, &|_| true);
     assert!(found.cells.len() <= 5 * 40, "{}", found.cells.len());
     let vectors = Vectors::random(80, 5000, &mut Rng::with_seed(1));
     assert_eq!(graphs::graph_of(&found, Cost::Gate, &graph).evaluate(&vectors), graph.evaluate(&vectors));

@@ -27,14 +27,17 @@ const STEPS_FOR_A_PAIR_OF_CELLS: u64 = 6000;
 /// The steps of a round are meant to take each cell into so many windows.
 const VISITS: u64 = 4;
 
-/// It is no larger than `own`.
-pub fn minimize(own: &Network, request: Request, watcher: Watcher) -> Network {
+/// The result is no larger than `own`. The search ends early once it has come down to the `lower_bound`.
+pub fn minimize(own: &Network, request: Request, lower_bound: usize, watcher: Watcher) -> Network {
     let cost = request.cost;
     let mut seeds = Rng::with_seed(request.seed);
     let mut best = convert(own, cost);
     let steps = request.purpose.deserved(request.steps, &best) / ROUNDS;
     let mut network = own.clone();
     for round in 0..ROUNDS {
+        if cost.of(&best).0 <= lower_bound {
+            break;
+        }
         // Counting gates first finds the exclusive ors and the shared terms, which the other costs hide.
         let counted = if round < ROUNDS / 3 { Cost::Gate } else { cost };
         network = convert(&in_slices(&convert(&network, counted), counted, steps, watcher, &mut seeds), cost);

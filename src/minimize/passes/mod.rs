@@ -14,7 +14,7 @@ use super::starts::Start;
 use crate::base::Rng;
 use editing::Sample;
 
-/// It is told of steps that have been taken, and says whether to go on.
+/// A callback that is told how many more steps have been taken, and says whether to go on.
 pub type Watcher<'a> = &'a (dyn Fn(u64) -> bool + Sync);
 
 /// What all chains of a search share.
