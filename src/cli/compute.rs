@@ -33,7 +33,7 @@ pub struct Compute {
     /// In a CSV file, how many columns are inputs [default: those before an empty or | column]
     #[arg(long, value_name = "N")]
     inputs: Option<usize>,
-    /// The output at addresses that no row lists [default: don't-cares, with a warning]
+    /// The output at addresses that no row lists [default: off where cells name lines; else it must be said]
     #[arg(long, value_name = "WHAT")]
     unlisted: Option<Unlisted>,
     /// Show the run, event by event, for these values of the inputs, the first one first

@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::verilog::{RTL, Verilog, module_under_test};
+use super::verilog::{RTL, Verilog, read_module};
 use super::{Fabric, Folder, Level, Made, Needs, Ports, Target, Unit};
 use crate::base::text::grouped;
 use crate::base::{Result, invalid};
@@ -237,7 +237,7 @@ impl Target for Minimize {
         unit: &Unit,
         _level: Level,
     ) -> Result<Dut> {
-        Ok(module_under_test(folder.verilog(host, &format!("{}.v", unit.name))?, unit.circuit.name(), unit))
+        read_module(host, folder, unit)
     }
 
     fn judges(level: Level, design: &str, file: &str) -> bool {

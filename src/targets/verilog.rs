@@ -67,12 +67,17 @@ impl Target for Verilog {
         unit: &Unit,
         _level: Level,
     ) -> Result<Dut> {
-        Ok(module_under_test(folder.verilog(host, &format!("{}.v", unit.name))?, unit.circuit.name(), unit))
+        read_module(host, folder, unit)
     }
 
     fn judges(_level: Level, design: &str, file: &str) -> bool {
         file == format!("{design}.v")
     }
+}
+
+/// The unit's own module, from its file in a folder.
+pub fn read_module(host: &dyn Host, folder: &Folder, unit: &Unit) -> Result<Dut> {
+    Ok(module_under_test(folder.verilog(host, &format!("{}.v", unit.name))?, unit.circuit.name(), unit))
 }
 
 /// The module `top` of anyone's Verilog, to be held to a unit's specification.

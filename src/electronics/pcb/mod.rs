@@ -2,10 +2,10 @@
 
 mod behind;
 mod clearance;
-mod front_panel;
 mod field;
 mod font;
 pub mod footprint;
+mod front_panel;
 mod groups;
 pub mod limits;
 mod panel;
@@ -25,8 +25,8 @@ use super::panels::Panel;
 use super::{Kind, Net, Netlist};
 use crate::base::{Progress, Result, Shortage, invalid};
 use clearance::{Copper, CopperMap};
-use front_panel::FrontPanel;
 use footprint::{Eye, Footprint, Pad};
+use front_panel::FrontPanel;
 use groups::{Group, Stock};
 use place::Floorplan;
 use route::Router;
