@@ -59,6 +59,6 @@ macro_rules! pages {
 }
 
 pages! {
-    architecture board_games cascades cellular chips fpga gals games glossary library life minimize pcb performance roms scripts tables
+    architecture board_games browser cascades cellular chips fpga gals games glossary installing library life minimize pcb performance roms scripts tables
     tictactoe verifying verilog wiring
 }

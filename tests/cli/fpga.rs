@@ -12,7 +12,7 @@ fn bitstreams_are_played_over_the_uart_and_their_shells_are_clean() {
     ] {
         let report = lab.json(0, &format!("{design} fpga {options} -o ."));
         assert!(report["top_mhz"].as_f64().unwrap() > 12.0 && report["flip_flops"].as_u64().unwrap() > 0);
-        lab.tool(&format!("verilator --lint-only -Wall -Wno-DECLFILENAME {design}.v"));
+        lab.lint(design);
         assert_eq!(lab.json(0, &format!("{design} verify --from ."))["level"], "bitstream");
     }
 }

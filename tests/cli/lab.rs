@@ -68,6 +68,15 @@ impl Lab {
         printed(self.other(line), 0)
     }
 
+    /// Verilator must have no warning of a design's Verilog, but that registers have initial values. Those are how an
+    /// FPGA starts, and only recent versions know the name of that warning.
+    #[track_caller]
+    pub fn lint(&self, design: &str) {
+        let said = self.tool(&format!("verilator --lint-only -Wall -Wno-fatal -Wno-DECLFILENAME {design}.v"));
+        let mut complaints = said.lines().filter(|line| line.starts_with('%'));
+        assert!(complaints.all(|line| line.starts_with("%Warning-PROCASSINIT")), "{said}");
+    }
+
     pub fn other(&self, line: &str) -> Command {
         let words = shlex::split(line).unwrap();
         let mut command = Command::new(&words[0]);

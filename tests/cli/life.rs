@@ -1,7 +1,7 @@
 //! Life: in software beside Golly, as an array, and in block RAM on a monitor.
 
 use crate::lab::Lab;
-use crate::video::{assert_caught, lint};
+use crate::video::assert_caught;
 
 #[test]
 fn golly_goes_on_from_our_files_as_we_do_and_we_read_its_own() {
@@ -49,7 +49,7 @@ fn a_gun_gains_a_glider_in_each_period_and_options_replace_what_a_file_says() {
 fn the_array_is_proved_and_a_wrong_neighbour_rule_or_start_is_caught() {
     let lab = Lab::new();
     lab.ends(0, "life build --size 7x5 --rule B36/S23 --pattern examples/glider.rle -o .");
-    lint(&lab, "life");
+    lab.lint("life");
     assert_eq!(lab.json(0, "life verify --from .")["proved"], true);
     assert_caught(
         &lab,
@@ -93,7 +93,7 @@ fn a_terminal_shows_each_generation() {
     lab.ends(0, "life verify --io serial --size 1x2");
     // Under this rule noise does not settle, so a jump of the wrong length shows.
     lab.ends(0, "life fpga --size 9x8 --rule B34/S34 --pattern examples/glider.rle --verilog-only -o .");
-    lint(&lab, "life");
+    lab.lint("life");
     lab.says(0, "life verify --from .", "Read 11 fields");
     lab.write("life.bin", "from flow.sh, or from anywhere");
     lab.says(4, "life verify --from .", "did not make life.bin");
@@ -112,7 +112,7 @@ fn fields_of_any_shape_are_swept_and_a_fault_at_any_edge_is_caught() {
     }
     lab.says(2, "life verify --io video --size 306x9", "305x240 dots");
     lab.ends(0, "life fpga --io video --size 50x30 --pattern examples/gun.rle --verilog-only -o .");
-    lint(&lab, "life");
+    lab.lint("life");
     assert_caught(
         &lab,
         "life",

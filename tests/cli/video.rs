@@ -24,10 +24,6 @@ pub fn assert_shows_cells(lab: &Lab, name: &str) {
     assert_eq!(colours, [[0, 0, 85], [255, 255, 170]].into());
 }
 
-pub fn lint(lab: &Lab, design: &str) {
-    assert_eq!(lab.tool(&format!("verilator --lint-only -Wall -Wno-DECLFILENAME {design}.v")), "");
-}
-
 /// Each edit of the Verilog must fail with the words beside it, and not for want of time.
 pub fn assert_caught(lab: &Lab, design: &str, edits: &[[&str; 3]]) {
     let file = format!("{design}.v");
@@ -45,7 +41,7 @@ pub fn assert_caught(lab: &Lab, design: &str, edits: &[[&str; 3]]) {
 fn rule_110_scrolls_on_an_icestick_and_faults_in_its_timing_and_its_cell_are_caught() {
     let lab = Lab::new();
     lab.ends(0, "ca fpga --board icestick --io video -o .");
-    lint(&lab, "ca");
+    lab.lint("ca");
     assert_eq!(lab.json(0, "ca verify --from . --frame frame.png")["level"], "bitstream");
     assert_shows_cells(&lab, "frame.png");
     assert_caught(
@@ -66,7 +62,7 @@ fn rule_110_scrolls_on_an_icestick_and_faults_in_its_timing_and_its_cell_are_cau
 fn tictactoe_is_played_with_the_buttons_of_an_icebreaker() {
     let lab = Lab::new();
     lab.ends(0, "tictactoe fpga --io video -o .");
-    lint(&lab, "tictactoe");
+    lab.lint("tictactoe");
     // The Tiny VGA has its horizontal sync on pin 10, which on PMOD1A is the FPGA's 44.
     assert!(
         lab.text("tictactoe.pcf").contains("set_io hsync_no 44\n")
@@ -120,7 +116,7 @@ fn a_game_shows_lines_of_any_slope_and_its_arrows_are_each_tried() {
          start = 'O . . X'\nmoves.step = 'edges'\nend.stuck = 'win'",
     );
     lab.says(0, "game fpga kite.toml --board arrows.toml --io video --verilog-only -o .", "an arrow button");
-    lint(&lab, "game");
+    lab.lint("game");
     lab.ends(0, "game verify --from . --frame frame.png");
     // The middle of the line from the second square to the third, and a place below that.
     assert_eq!([[320, 210], [290, 250]].map(|place| pixel(&lab, "frame.png", place)), [[170; 3], [0; 3]]);
@@ -159,7 +155,7 @@ fn other_designs_boards_and_pmods_pass() {
         ("ca", "--board fast.toml --init F --larsson 1,0 --width 70"),
     ] {
         lab.ends(0, &format!("{design} fpga {options} --io video -o ."));
-        lint(&lab, design);
+        lab.lint(design);
         lab.ends(0, &format!("{design} verify --from . --level rtl"));
     }
     assert_caught(&lab, "ca", &[["held_high_o = 1'b1", "held_high_o = 1'b0", "is not held high"]]);
@@ -172,7 +168,7 @@ fn other_designs_boards_and_pmods_pass() {
 fn an_automaton_on_pins_has_pulls_synchronisers_a_button_and_a_rate() {
     let lab = Lab::new();
     let made = lab.json(0, "ca fpga --io pins --rate 100 -o .");
-    lint(&lab, "ca");
+    lab.lint("ca");
     // As at the release, the reset is on the first header pin and the last output on the nineteenth.
     let pins = lab.text("ca.pcf");
     for line in

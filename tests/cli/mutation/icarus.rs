@@ -12,7 +12,7 @@ pub struct Module {
 
 /// The path of the iCE40 cell models.
 pub fn cell_models(lab: &Lab) -> String {
-    lab.tool("sh -c 'echo \"$(dirname \"$(command -v yosys)\")\"/../share/yosys/ice40/cells_sim.v'")
+    lab.tool("sh -c 'echo \"$(dirname \"$(realpath \"$(command -v yosys)\")\")\"/../share/yosys/ice40/cells_sim.v'")
         .trim()
         .into()
 }
