@@ -68,6 +68,40 @@ impl Reference {
         started
     }
 
+    /// The same model, but anything may show until one of the `resets` has met an edge. Each is the place of an input
+    /// with its active level. `None` if there is no reset, or if every register has a value at power-up.
+    pub fn once_reset(&self, resets: &[(usize, bool)]) -> Option<Self> {
+        let flags = &self.graph.registers[self.graph.registers.len() - self.unset_flags..];
+        if resets.is_empty() || !flags.iter().any(|flag| flag.initial) {
+            return None;
+        }
+        let width = self.output_bits();
+        let waiting_for_reset = |graph: &Graph, no_edge: Literal| {
+            let mut graph = graph.clone();
+            let asserted = resets.iter().map(|&(place, active)| graph.inputs()[place].inverted_if(!active));
+            let is_asserted = graph.any(&asserted.collect::<Vec<_>>());
+            let is_reset = graph.and(is_asserted, !no_edge);
+            let is_waiting = graph.add_register(true);
+            let next = graph.and(is_waiting, !is_reset);
+            graph.set_next(graph.registers.len() - 1, &[next]);
+            for place in width..2 * width {
+                graph.outputs[place] = graph.or(graph.outputs[place], is_waiting);
+            }
+            graph
+        };
+        let pulsed = self
+            .pulsed
+            .as_ref()
+            .map(|graph| waiting_for_reset(graph, graph.inputs()[graph.inputs().len() - 1]));
+        Some(Self {
+            graph: waiting_for_reset(&self.graph, Literal::FALSE),
+            pulsed,
+            reset: self.reset.clone(),
+            unset_flags: self.unset_flags + 1,
+            ..*self
+        })
+    }
+
     /// Its graph with an input for vectors with no edge.
     pub fn with_idle_input(&self) -> Graph {
         self.pulsed.clone().unwrap_or_else(|| self.graph.sampled(Edges::UnlessIdle))

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use itertools::Itertools;
 use serde::Serialize;
@@ -11,9 +12,10 @@ use crate::base::text::printable;
 use crate::base::{Conclusion, Error, Outcome, Report, Result};
 use crate::host::Host;
 use crate::host::source::{Source, check_module_name};
+use crate::spec::{Behaviour, Spec};
 use crate::targets::Unit;
 use crate::targets::verilog::{RTL, module_under_test};
-use crate::verify::{Judgement, Verdict};
+use crate::verify::{Dut, Judgement, Task, Verdict};
 
 pub struct Grader<'a> {
     pub host: &'a dyn Host,
@@ -78,7 +80,21 @@ impl Grader<'_> {
 
     fn judge(&self, top: &str, path: &Path) -> Result<Judgement> {
         let source = Source::read(self.host, &[path.into()]);
-        self.request.judge(self.host, source.map(|source| module_under_test(source, top, self.unit)))
+        let dut = source.map(|source| self.judged_once_reset(module_under_test(source, top, self.unit)));
+        self.request.judge(self.host, dut)
+    }
+
+    /// A solution that needs a reset may happen to forget its power-up state without one, as a shift register does.
+    /// Another coding of the same machine need not.
+    fn judged_once_reset(&self, mut dut: Dut) -> Dut {
+        let spec = &self.unit.spec;
+        let resets = spec.interface.resets().map(|(place, reset)| (place, reset.active)).collect_vec();
+        if let Some(reference) = spec.reference().and_then(|reference| reference.once_reset(&resets)) {
+            dut.task =
+                Task::Meet(Spec { behaviour: Behaviour::Reference(Arc::new(reference)), ..spec.clone() });
+            dut.findings.say("Outputs are compared once a reset has met a clock edge.");
+        }
+        dut
     }
 }
 
@@ -87,8 +103,13 @@ impl fmt::Display for Grades {
         for Grade { file, judgement } in &self.results {
             writeln!(out, "{}: {}", printable(file), judgement.summary().split_whitespace().join(" "))?;
         }
-        let passes =
-            self.results.iter().filter(|grade| grade.judgement.verdict.outcome() == Outcome::Passed).count();
+        let count = |outcome: Outcome| {
+            self.results.iter().filter(|grade| grade.judgement.verdict.outcome() == outcome).count()
+        };
+        let (passes, undecided) = (count(Outcome::Passed), count(Outcome::Undecided));
+        if undecided > 0 {
+            writeln!(out, "Undecided, so look at them yourself: {undecided}.")?;
+        }
         writeln!(out, "{passes} of {} files passed.", self.results.len())
     }
 }

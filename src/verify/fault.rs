@@ -18,7 +18,7 @@ pub enum Fault {
     #[error("{0}\nA proof found this input, and Verilator gives the same wrong answer.")]
     Refuted(Error),
     #[error(
-        "{cause}\n{site} has no value until something sets it, and nothing has; here it came up as {value}. Give it a value in the reset."
+        "{cause}\n{site} has no value at power-up, and here it came up as {value}. The reset must set it, and every register that follows from it."
     )]
     BecauseUnset { cause: Error, site: Site, value: String },
     #[error(

@@ -45,3 +45,32 @@ fn a_state_machine_may_be_coded_in_any_way() {
     let report = lab.json(1, "verilog verify examples/traffic_light.v --rtl gray.v eager.v");
     assert_eq!([&report["results"][0]["proved"], &report["results"][1]["passed"]], [true, false]);
 }
+
+#[test]
+fn a_machine_that_needs_a_reset_is_judged_from_the_first_one() {
+    let lab = Lab::new();
+    for events in ["posedge clk", "posedge clk or posedge rst"] {
+        let ports = "module twice(input clk, rst, x, output hit);";
+        let shifter = "reg [1:0] seen; assign hit = &seen;";
+        lab.write("solution.v", format!("{ports} {shifter} always @({events}) if (rst) seen <= 0; else seen <= {{seen[0], x}}; endmodule"));
+        // Without a reset, it would never leave the state 3.
+        let counter = format!(
+            "{ports} reg [1:0] run; assign hit = run == 2;
+             always @({events}) if (rst) run <= 0; else if (run != 3) run <= !x ? 0 : run == 0 ? 1 : 2; endmodule"
+        );
+        lab.write("right.v", &counter);
+        lab.write("late.v", counter.replace("run == 0 ? 1 : 2", "run == 2 ? 1 : run + 1"));
+        lab.write(
+            "unreset.v",
+            counter
+                .replace("if (rst) run <= 0", "if (rst) run <= run == 3 ? 3 : 0")
+                .replace(" or posedge rst", ""),
+        );
+        let results = &lab.json(1, "verilog verify solution.v --rtl right.v late.v unreset.v")["results"];
+        assert_eq!(
+            [0, 1, 2].map(|file| results[file]["verdict"].as_str().unwrap()),
+            ["passed", "failed", "failed"],
+            "{results}"
+        );
+    }
+}
