@@ -42,6 +42,9 @@ pub struct Findings {
     /// Where the file ends, if it lacks just the mirrored copies.
     #[serde(skip)]
     cut_at: Option<usize>,
+    /// The first address that matters, and that the file may have lost.
+    #[serde(skip)]
+    unseen_from: Option<usize>,
     /// Whether all that is wrong is erased bytes at addresses that the chip's own answers never lead to.
     #[serde(skip)]
     lacks_only_unreached: bool,
@@ -83,7 +86,15 @@ impl fmt::Display for Findings {
         if self.wrong_bytes > 0 {
             write!(out, "FAILED: {wrong} of {size} bytes are wrong. The first:\n{}", self.wrong_examples)?;
         }
+        if let Some(address) = self.unseen_from {
+            let verdict = if self.conclusion.verdict == Outcome::Undecided { "UNDECIDED: " } else { "" };
+            writeln!(
+                out,
+                "{verdict}The file has no byte for {address:#X}, so it may have lost lines. Read the chip again."
+            )?;
+        }
         match (self.wrong_bytes, self.weaker_bytes, self.cut_at) {
+            (0, 0, _) if self.unseen_from.is_some() => Ok(()),
             (0, 0, None) => writeln!(out, "PASSED: all {size} bytes of the {} are right.", self.chip),
             (0, 0, Some(end)) => {
                 writeln!(out, "PASSED: the {} bytes that the file holds are right.", grouped(end))
@@ -186,7 +197,7 @@ impl Audit<'_> {
     }
 
     pub fn judge(&self) -> Result<Findings> {
-        let Image { chip, bytes, missing, end } = self.image;
+        let Image { chip, bytes, missing, end, unseen } = self.image;
         let mut wrong =
             (0..bytes.len()).filter(|&address| !self.accepts(address, bytes[address])).collect_vec();
         let in_file = self.layout.first_copy_end().max(*end);
@@ -225,8 +236,17 @@ impl Audit<'_> {
         let examples = |addresses: &[usize]| {
             addresses.iter().take(BYTES_SHOWN).map(|&address| self.explain(address, &rom.missed)).collect()
         };
+        let matters = |address: usize| {
+            address < in_file && !(self.accepts(address, 0) && self.accepts(address, ERASED))
+        };
+        let unseen_from = unseen.iter().copied().find(|&address| matters(address));
+        let outcome = match Outcome::passed_if(wrong.is_empty() && weaker.is_empty()) {
+            Outcome::Passed if unseen_from.is_some() => Outcome::Undecided,
+            outcome => outcome,
+        };
         Ok(Findings {
-            conclusion: Outcome::passed_if(wrong.is_empty() && weaker.is_empty()).into(),
+            conclusion: outcome.into(),
+            unseen_from,
             chip: &chip.name,
             size: bytes.len(),
             cut_at: lacks_copies.then_some(in_file),

@@ -99,3 +99,20 @@ fn the_mirrored_copies_of_a_wrong_byte_are_not_blamed() {
     let report = damaged(&lab, "tictactoe audit --cover reachable", &lab.bytes("tictactoe.bin"), erased);
     assert_eq!(report["wrong_bytes"], 1);
 }
+
+#[test]
+fn a_capture_that_has_lost_lines_is_undecided_though_they_should_be_erased() {
+    let lab = Lab::new();
+    lab.write("t.csv", "a[5:0],,y[7:0]\n0-15,,7\n16-63,,255\n");
+    lab.ends(0, "table rom t.csv -o .");
+    let image = lab.bytes("table.bin");
+    let line = |row: usize| format!("{:03x}:{}\n", 16 * row, format!(" {:02x}", image[16 * row]).repeat(16));
+    for (rows, code, words) in [
+        (&[0, 1, 2, 3][..], 0, "PASSED: the 64 bytes"),
+        (&[0, 1, 2], 4, "UNDECIDED: The file has no byte for 0x30"),
+        (&[0, 2, 3], 4, "UNDECIDED: The file has no byte for 0x10"),
+    ] {
+        lab.write("capture", rows.iter().map(|&row| line(row)).collect::<String>());
+        lab.says(code, "table audit t.csv capture", words);
+    }
+}

@@ -41,6 +41,9 @@ pub struct Image {
     pub missing: usize,
     /// The file says nothing of the addresses from this one on.
     pub end: usize,
+    /// The addresses that the file leaves out, if its format has no end mark. Such a file may have lost lines, where the
+    /// other formats leave out erased bytes on purpose.
+    pub unseen: Vec<usize>,
 }
 
 impl Dump {
@@ -107,11 +110,19 @@ impl Dump {
         );
         // Logisim leaves out zeros; in the other formats, what is not said is erased.
         let filler = (self.format == Format::Logisim).then_some(0);
+        let lacks_end_mark = matches!(self.format, Format::Addressed | Format::Readmemh);
         let images = self.lanes.into_iter().map(|lane| {
             let all =
                 lane.into_iter().pad_using(chip.words(), |_| None).map(|byte| byte.or(filler)).collect_vec();
             let missing = all.iter().filter(|byte| byte.is_none()).count();
-            Image { chip, bytes: all.into_iter().map(|byte| byte.unwrap_or(0xFF)).collect(), missing, end }
+            let unseen = all.iter().positions(|byte| lacks_end_mark && byte.is_none()).collect();
+            Image {
+                chip,
+                bytes: all.into_iter().map(|byte| byte.unwrap_or(0xFF)).collect(),
+                missing,
+                end,
+                unseen,
+            }
         });
         Ok(images.collect())
     }
@@ -243,6 +254,7 @@ mod tests {
             ("v3.0 hex words fancy\n1", "line 1: \"fancy\""),
             ("00: 01 02\n02: 03 O4\n", "line 2: \"O4\" is not a byte"),
             ("00: 01 02\noops\n02: 03 04\n", "line 2: \"oops\""),
+            ("00: 01 02 03 04\n04; 05 06 07 08\nDone", "line 2: \"04;"),
             ("00 01\nxx\n", "line 2: \"xx\" is not a word"),
         ] {
             let error = Dump::parse(text.as_bytes(), 1).unwrap_err().to_string();

@@ -123,6 +123,13 @@ impl Words {
         let all = code_lines(text).collect_vec();
         let (first, last) =
             all.iter().positions(|(_, line)| is_addressed(line)).minmax().into_option().unwrap_or_default();
+        let spoilt = all[last + 1..].iter().find(|(_, line)| looks_like_data(line));
+        if let Some((number, line)) = spoilt {
+            return Err(invalid!(
+                "line {number}: {} looks like data, but is not like 010: fe b0",
+                excerpt(line)
+            ));
+        }
         for (number, line) in all[..first].iter().take(1).chain(all.get(last + 1)) {
             warnings.push(format!("line {number}, {}, has no address, and is skipped", excerpt(line)));
         }
@@ -195,6 +202,14 @@ impl Words {
         }
         Ok(())
     }
+}
+
+/// Whether a line has a run of words in hexadecimal, as no greeting or prompt has.
+fn looks_like_data(line: &str) -> bool {
+    const RUN: usize = 4;
+    let are_words =
+        line.split_whitespace().map(|word| word.len() > 1 && parse_word(word).is_some()).collect_vec();
+    are_words.windows(RUN).any(|run| !run.contains(&false))
 }
 
 /// The words at the start of a line, as far as they are like the first.
