@@ -36,7 +36,9 @@ impl FrontPanel {
             lamp.legends.push(Mark::Text(Text::new(" ".repeat(8), point(0, 4 * CELL), LETTER)));
             lamp
         });
-        let mut above = vec![lamps.collect_vec(), vec![Group::heading(title, 2 * LETTER)]];
+        // The rows above the field are listed from the lowest.
+        let mut above = vec![lamps.collect_vec()];
+        above.extend(Group::headings(title, 2 * LETTER).into_iter().rev().map(|line| vec![line]));
         above.extend(stock.headers().into_iter().map(|header| vec![header]));
         let start = field.has_start().then(|| vec![Group::heading("Rings show the start", LETTER)]);
         let below = start.into_iter().chain([controls(stock, field.captions)]);

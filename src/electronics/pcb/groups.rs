@@ -71,6 +71,17 @@ impl Group {
         }
     }
 
+    /// A whole title, as a heading for each of its lines.
+    pub fn headings(title: &str, height: i32) -> Vec<Self> {
+        let (mut rest, mut lines) = (printable(title).trim().to_owned(), Vec::new());
+        while !rest.is_empty() {
+            let line = first_line(&rest);
+            rest = rest[line.len()..].trim_start().into();
+            lines.push(Self::heading(&line, height));
+        }
+        lines
+    }
+
     pub fn has_holes(&self) -> bool {
         self.parts.iter().any(|placed| placed.footprint.has_holes())
     }
@@ -115,14 +126,21 @@ impl Group {
     }
 }
 
-/// A title's first words, as many as fit a legend.
-fn shortened(title: &str) -> String {
-    let start: String = printable(title).chars().take(LONGEST_LEGEND + 1).collect();
+/// A title's first words, as many as fit a legend. A longer word is cut.
+fn first_line(title: &str) -> String {
+    let start: String = title.chars().take(LONGEST_LEGEND + 1).collect();
     match start.rsplit_once(' ') {
         _ if start.chars().count() <= LONGEST_LEGEND => start,
-        Some((words, _)) => words.trim_end_matches([',', ':']).into(),
+        Some((words, _)) => words.into(),
         None => start.chars().take(LONGEST_LEGEND).collect(),
     }
+}
+
+/// A title's first line, to stand by itself.
+fn shortened(title: &str) -> String {
+    let whole = printable(title);
+    let line = first_line(&whole);
+    if line == whole { line } else { line.trim_end_matches([',', ':']).into() }
 }
 
 fn legend(words: &str) -> String {
@@ -296,5 +314,25 @@ impl<'a> Stock<'a> {
             self.toggle(&part.reference, legends).captioned("POWER")
         });
         switches.collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_title_loses_no_letter() {
+        let lines = |title: &str| -> Vec<String> {
+            let marks = Group::headings(title, LETTER).into_iter().flat_map(|line| line.legends);
+            marks
+                .filter_map(
+                    |mark| if let Mark::Text(text) = mark { Some(text.words.to_uppercase()) } else { None },
+                )
+                .collect()
+        };
+        assert_eq!(lines("Grandma Rosalind, and the Frogs"), ["GRANDMA ROSALIND,", "AND THE FROGS"]);
+        assert_eq!(lines(&"W".repeat(45)), ["W".repeat(20), "W".repeat(20), "W".repeat(5)]);
+        assert_eq!(lines("Nim"), ["NIM"]);
     }
 }
