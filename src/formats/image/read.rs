@@ -254,7 +254,7 @@ mod tests {
             ("v3.0 hex words fancy\n1", "line 1: \"fancy\""),
             ("00: 01 02\n02: 03 O4\n", "line 2: \"O4\" is not a byte"),
             ("00: 01 02\noops\n02: 03 04\n", "line 2: \"oops\""),
-            ("00: 01 02 03 04\n04; 05 06 07 08\nDone", "line 2: \"04;"),
+            ("00: 01 02 03 04\n> 04: 05 06 07 08\nDone", "line 2: \"> 04: 05 06 07 08\" looks like data"),
             ("00 01\nxx\n", "line 2: \"xx\" is not a word"),
         ] {
             let error = Dump::parse(text.as_bytes(), 1).unwrap_err().to_string();
