@@ -64,7 +64,8 @@ impl fmt::Display for DumpAudit {
             let against = if self.layout.is_none() { ", against the very image that rom writes" } else { "" };
             writeln!(out, "Judged as chip {index} of 0 to {}{against}; --index chooses another.", chips - 1)?;
         }
-        match first_wrong(&self.results) {
+        match worst_lane(&self.results) {
+            Some(_) if self.shown.conclusion.verdict == Outcome::Undecided => {}
             Some(lane) => writeln!(out, "Byte {lane} of the words, from the lowest, is wrong:")?,
             None if !self.results.is_empty() => writeln!(out, "Every byte of a word is right. The lowest:")?,
             None => {}
@@ -201,14 +202,16 @@ fn likeliest<'a>(contents: &'a [Contents], indices: Range<usize>, lanes: &[Image
     candidates[0]
 }
 
-fn first_wrong(results: &[Findings]) -> Option<usize> {
-    results.iter().position(|result| result.conclusion.verdict != Outcome::Passed)
+/// The first byte of the words that has failed, or else the first that is undecided.
+fn worst_lane(results: &[Findings]) -> Option<usize> {
+    let first = |verdict: Outcome| results.iter().position(|result| result.conclusion.verdict == verdict);
+    first(Outcome::Failed).or_else(|| first(Outcome::Undecided))
 }
 
 /// Judges each byte of a word, as chip number `index` of so many `chips`.
 fn judge(unit: &Unit, audits: &[Audit], index: usize, chips: usize) -> Result<DumpAudit> {
     let mut results: Vec<Findings> = audits.iter().map(Audit::judge).try_collect()?;
-    let shown = results[first_wrong(&results).unwrap_or(0)].clone();
+    let shown = results[worst_lane(&results).unwrap_or(0)].clone();
     if results.len() == 1 {
         results.clear();
     }

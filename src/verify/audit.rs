@@ -249,7 +249,7 @@ impl Audit<'_> {
             unseen_from,
             chip: &chip.name,
             size: bytes.len(),
-            cut_at: lacks_copies.then_some(in_file),
+            cut_at: (lacks_copies && unseen_from.is_none()).then_some(in_file),
             lacks_only_unreached: interaction.is_some() && only_erased && rom.missed.is_empty(),
             missing_bytes: *missing,
             wrong_bytes: wrong.len(),

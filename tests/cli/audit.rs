@@ -116,3 +116,14 @@ fn a_capture_that_has_lost_lines_is_undecided_though_they_should_be_erased() {
         lab.says(code, "table audit t.csv capture", words);
     }
 }
+
+#[test]
+fn a_wrong_high_byte_fails_though_the_low_byte_is_undecided() {
+    let lab = Lab::new();
+    lab.write("t.csv", "a[1:0],,y[15:0]\n0,,0x1234\n1,,0x5678\n2-3,,0xffff\n");
+    lab.write("short.mem", "1234\n5678\n");
+    let said = lab.ends(4, "table audit t.csv short.mem");
+    assert!(!said.contains("is wrong") && !said.contains("only the mirrored"), "{said}");
+    lab.edit("short.mem", "5678", "5778");
+    lab.says(1, "table audit t.csv short.mem", "Byte 1 of the words, from the lowest, is wrong");
+}
