@@ -108,6 +108,10 @@ impl Report {
         serde_json::to_string(&whole).expect("JSON values can be written")
     }
 
+    pub(crate) fn outcome(&self) -> Outcome {
+        self.outcome
+    }
+
     /// The report of a check that has ended so.
     pub(crate) fn ending(self, outcome: Outcome) -> Self {
         Self { outcome, ..self }

@@ -17,15 +17,14 @@ use crate::base::{Report, Result, invalid, require};
 use crate::designs::Design;
 use crate::electronics::Placement;
 use crate::fitter::PinChoice;
-use crate::formats::{jedec, picture};
-use crate::host::Host;
-use crate::targets::gal::Gal;
+use crate::formats::picture;
+
 use crate::targets::verilog::RTL;
 use crate::targets::{self, Folder, Level, Needs, Target};
 use crate::tools::{Native, file};
 use crate::verbs::grade::Grader;
 use crate::verbs::verify::{self, Changes, Request, Verification};
-use crate::verbs::{Output, audit, audit_fuses, stored};
+use crate::verbs::{Output, audit, stored};
 use crate::verify::monitor::PIXELS;
 
 const TOP: &str = "top";
@@ -53,7 +52,7 @@ struct Verify {
 
 #[derive(Args)]
 pub struct Audit {
-    /// A GAL's JEDEC file, or a ROM's dump: binary, Intel HEX, S-record, Logisim, $readmemh, or lines of an address, a colon and bytes
+    /// A GAL's JEDEC file, or a ROM's dump: binary, Intel HEX, S-record, Logisim, $readmemh, or lines of an address and bytes, as from xxd
     dump: PathBuf,
     /// Which of several chips it is, from 0 [default: the one that it is most like]
     #[arg(long, value_name = "N")]
@@ -141,22 +140,7 @@ pub fn audit_command(design: &DesignEntry) -> Command {
 pub fn run_audit(host: &Native, design: &DesignEntry, matches: &ArgMatches) -> Result<Report> {
     let Audit { dump, index, placement, pin, effort, .. } = parse(matches)?;
     let design = (design.parse)(matches)?;
-    let is_named_jedec = dump.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("jed"));
-    if is_named_jedec || host.has_file(&dump) && jedec::is_jedec(&host.read(&dump)?) {
-        require!(
-            placement.address_order.is_empty() && placement.data_order.is_empty(),
-            "a GAL has no address or data lines to put in order; name its pins with --pin"
-        );
-        let audit =
-            audit_fuses::audit(host, &*design, &dump, index, &Gal { chip: placement.chip, pin, effort })?;
-        return Ok(Report::of(&audit).ending(audit.judgement.verdict.outcome()));
-    }
-    require!(
-        pin.is_empty() && effort.is_none(),
-        "--pin and --effort are for a GAL's .jed file; leave them out for a ROM"
-    );
-    let audit = audit::audit(host, &*design, &dump, index, &placement)?;
-    Ok(Report::of(&audit).ending(audit.shown.conclusion.verdict))
+    audit::audit(host, &*design, &dump, audit::Options { index, placement, pin, effort })
 }
 
 pub fn run_verify(host: &Native, design: &DesignEntry, matches: &ArgMatches) -> Result<Report> {

@@ -2,7 +2,7 @@
 
 mod account;
 pub mod audit;
-pub mod audit_fuses;
+
 pub mod grade;
 mod make;
 pub mod stored;

@@ -20,7 +20,7 @@ use crate::targets::pcb::Pcb;
 use crate::targets::wiring::{self, Style, Wiring};
 use crate::targets::{Folder, Target, Unit, rom};
 use crate::verbs::verify::{self, Request};
-use crate::verbs::{audit, audit_fuses, make};
+use crate::verbs::{audit, make};
 use crate::verify::Dut;
 
 /// A design with its options. A game's `file` may be the name of a built-in one.
@@ -81,15 +81,12 @@ fn options<D: Design + DeserializeOwned + 'static>(
     Ok(Box::new(design))
 }
 
-/// The type of the ROMs of a folder that `pcb` or `rom` has made.
+/// The type of the ROMs of a folder, if it has any.
 fn rom_of(folder: &Folder) -> Option<String> {
-    let Ok(record) = folder.record::<wiring::Record>() else {
-        return folder
-            .record::<rom::Record>()
-            .ok()?
-            .placement
-            .chip
-            .filter(|_| folder.manifest.verb == Placement::VERB);
+    let record: wiring::Record = match folder.manifest.verb.as_str() {
+        Placement::VERB => return folder.record::<rom::Record>().ok()?.placement.chip,
+        Pcb::VERB => folder.record().ok()?,
+        _ => return None,
     };
     record.read_wire_list(folder).ok()?.parts.iter().find_map(|part| match part.kind {
         Kind::Rom(chip) => Some(chip.name.to_string()),
@@ -180,20 +177,15 @@ impl Order {
     /// `rom` is the chip that a ROM's dump must be of. Without it, the dump's size decides.
     pub fn audit(&self, host: &PageHost, dump: &str, rom: Option<&str>) -> Result<Checked> {
         let design = self.design()?;
-        if jedec::is_jedec(&host.read(dump.as_ref())?) {
-            let command = self.name_command(host, design.name(), "audit", &[dump]);
-            let audit = audit_fuses::audit(host, &*design, dump.as_ref(), None, &Gal::default())?;
-            return Ok(Checked {
-                verdict: audit.judgement.verdict.outcome(),
-                report: audit.to_string(),
-                command,
-            });
-        }
+        // The page names the ROM of what it has made, which says nothing of a GAL.
+        let is_gal = jedec::is_jedec(&host.read(dump.as_ref())?);
+        let rom = rom.filter(|_| !is_gal);
         let words: Vec<&str> =
             [dump].into_iter().chain(rom.into_iter().flat_map(|rom| ["--chip", rom])).collect();
         let command = self.name_command(host, design.name(), "audit", &words);
-        let audit = audit::audit(host, &*design, dump.as_ref(), None, &Placement::on(rom))?;
-        Ok(Checked { verdict: audit.shown.conclusion.verdict, report: audit.to_string(), command })
+        let options = audit::Options { placement: Placement::on(rom), ..audit::Options::default() };
+        let report = audit::audit(host, &*design, dump.as_ref(), options)?;
+        Ok(Checked { verdict: report.outcome(), report: report.to_string(), command })
     }
 }
 

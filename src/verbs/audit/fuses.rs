@@ -7,8 +7,7 @@ use std::path::Path;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::audit::chosen_index;
-use super::verify::Request;
+use super::chosen_index;
 use crate::base::text::readable;
 use crate::base::{Outcome, Report, Result, invalid, require};
 use crate::designs::Design;
@@ -18,6 +17,7 @@ use crate::formats::jedec::{Jedec, note_word};
 use crate::host::Host;
 use crate::targets::gal::{self, Gal, Landing};
 use crate::targets::{Target, Unit};
+use crate::verbs::verify::Request;
 use crate::verify::fuses::Socketed;
 use crate::verify::{Judgement, Verdict};
 

@@ -1,4 +1,4 @@
-//! `audit`: judging the dump of a burned chip, for any design that has a ROM.
+//! `audit` of a ROM's dump.
 
 use std::fmt;
 use std::ops::Range;
@@ -8,7 +8,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::base::{Outcome, Report, Result, require};
+use super::chosen_index;
+use crate::base::{Outcome, Report, Result};
 use crate::designs::Design;
 use crate::electronics::{Chip, Layout, Placement};
 use crate::formats::image::{Dump, Image};
@@ -225,25 +226,6 @@ fn judge(unit: &Unit, audits: &[Audit], index: usize, chips: usize) -> Result<Du
         results,
         shown,
     })
-}
-
-/// The number of the chip, of so many `chips`, that was `asked` for or else that a file's name gives.
-pub(super) fn chosen_index(
-    asked: Option<usize>,
-    path: &Path,
-    design: &str,
-    chips: usize,
-) -> Result<Option<usize>> {
-    require!(
-        asked.is_none_or(|index| index < chips),
-        "--index must be below {chips}, the number of chips that the design needs"
-    );
-    Ok(asked.or_else(|| index_in_name(path, design).filter(|&index| index < chips)))
-}
-
-/// The number in a file name such as `table-1.bin`.
-fn index_in_name(path: &Path, design: &str) -> Option<usize> {
-    path.file_stem()?.to_str()?.strip_prefix(design)?.strip_prefix('-')?.parse().ok()
 }
 
 impl Contents {
