@@ -17,6 +17,8 @@ use crate::spec::{Answer, Answers, Pattern, Spec, Subject, WrongAnswer};
 
 const ERASED: u8 = 0xFF;
 const TIE_LOW: &str = "such a chip works if its spare address lines are tied low";
+const SAME_OPTIONS: &str =
+    "If the image was made with options, such as --chip or --levels, give audit the same";
 /// How many wrong bytes are explained.
 const BYTES_SHOWN: usize = 5;
 
@@ -108,7 +110,11 @@ impl fmt::Display for Findings {
                 "No blank chip, unwritten range, stuck line or pair of swapped lines explains this."
             ),
             _ => writeln!(out, "Diagnosis: {}.", self.diagnosis.join("; or ")),
+        }?;
+        if self.conclusion.verdict == Outcome::Failed {
+            writeln!(out, "It was judged as a {}. {SAME_OPTIONS}.", self.chip)?;
         }
+        Ok(())
     }
 }
 

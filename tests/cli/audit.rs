@@ -46,6 +46,14 @@ fn faults_on_the_bench_are_named() {
 }
 
 #[test]
+fn a_good_chip_that_fails_for_want_of_its_options_says_so() {
+    let lab = Lab::new();
+    lab.ends(0, "game rom hexapawn --levels -o .");
+    lab.says(0, "game audit hexapawn game.bin --levels", "PASSED");
+    lab.says(1, "game audit hexapawn game.bin", "such as --chip or --levels, give audit the same");
+}
+
+#[test]
 fn a_corner_in_the_trap_is_shown_to_lose_and_another_edge_passes() {
     let lab = Lab::new();
     lab.ends(0, "tictactoe rom -o .");
