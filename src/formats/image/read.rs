@@ -9,7 +9,7 @@ use crate::base::{Result, require};
 use crate::electronics::Chip;
 
 /// The size of the largest chip.
-const LARGEST: usize = 1 << 22;
+pub(super) const LARGEST: usize = 1 << 22;
 /// A format shows within so many first lines.
 const PREAMBLE: usize = 20;
 
@@ -224,6 +224,7 @@ mod tests {
             "v3.0 hex bytes addressed little-endian\n0: 414203ff",
             "Reading\n000:  41   42\n002:  03   ff\nDone",
             "00000000: 4142  AB\n00000002: 03ff  ..",
+            "00000000  41 42 03 ff   |AB..|\n00000004",
             "/* two\nlines */ 41 4_2\n3\nff",
         ] {
             assert_eq!(listed(text), [(0, 0x41), (1, 0x42), (2, 3), (3, 0xFF)], "{text}");
@@ -243,6 +244,19 @@ mod tests {
     }
 
     #[test]
+    fn folded_rows_are_unfolded() {
+        for text in [
+            "00000000  3a 3b  |:;|\n*\n00000006  00 01  |..|\n*\n0000000a",
+            "00000000: 3a3b  :;\n*\n00000006: 0001  ..\n00000008: 0001  ..",
+        ] {
+            let bytes = [0x3A, 0x3B, 0x3A, 0x3B, 0x3A, 0x3B, 0, 1, 0, 1];
+            assert_eq!(listed(text), bytes.into_iter().enumerate().collect_vec(), "{text}");
+        }
+        // A file that is cut off after a * does not say how far the copies go.
+        assert_eq!(listed("00000000  3a 3b  |:;|\n*"), [(0, 0x3A), (1, 0x3B)]);
+    }
+
+    #[test]
     fn damage_is_named_with_its_line() {
         for (text, complaint) in [
             (":0100000001FE\n:0100000001FF", "line 2: the checksum"),
@@ -255,6 +269,8 @@ mod tests {
             ("00: 01 02\n02: 03 O4\n", "line 2: \"O4\" is not a byte"),
             ("00: 01 02\noops\n02: 03 04\n", "line 2: \"oops\""),
             ("00: 01 02 03 04\n> 04: 05 06 07 08\nDone", "line 2: \"> 04: 05 06 07 08\" looks like data"),
+            ("00: 01 02\n*\n05: 03 04\n", "line 3: the rows that * stands for"),
+            ("00: 01 02\n*\nfffffff0: 03 04\n", "line 3: the rows that * stands for"),
             ("00 01\nxx\n", "line 2: \"xx\" is not a word"),
         ] {
             let error = Dump::parse(text.as_bytes(), 1).unwrap_err().to_string();

@@ -1,19 +1,31 @@
-//! Images that are words in hexadecimal: Logisim's, those for `$readmemh`, and what a serial port or `xxd` prints.
+//! Images that are words in hexadecimal: Logisim's, those for `$readmemh`, and what a serial port, `xxd` or `hexdump -C` prints.
 
 use itertools::Itertools;
 
-use super::read::{Dump, code_lines};
+use super::read::{Dump, LARGEST, code_lines};
 use super::records::hex_bytes;
 use crate::base::text::{excerpt, lines};
 use crate::base::{Result, invalid, require};
 
+const HEXDUMP_DIGITS: usize = 8;
+
 /// A word, `count` times over from `address` on.
+#[derive(Clone, Copy)]
 struct Run {
     line: usize,
     address: usize,
     count: usize,
     word: u128,
     digits: usize,
+}
+
+/// A line with an address.
+struct Row<'a> {
+    line: usize,
+    address: usize,
+    groups: Vec<&'a str>,
+    /// Whether a `*` follows, for more such rows up to the next address.
+    is_repeated: bool,
 }
 
 #[derive(Default)]
@@ -32,10 +44,13 @@ fn parse_address(text: &str) -> Option<usize> {
     u32::try_from(parse_word(text.trim())?).ok().map(|address| address as usize)
 }
 
-/// The address at the start of a line such as `010: fe b0`, and the rest.
+/// The address at the start of a line such as `010: fe b0`, and the rest. `hexdump -C` has no colon, but a bar before its margin.
 fn addressed(line: &str) -> Option<(usize, &str)> {
-    let (address, rest) = line.split_once(':')?;
-    Some((parse_address(address)?, rest))
+    let split_at = |separator: &str| {
+        let (address, rest) = line.split_once(separator)?;
+        Some((parse_address(address)?, rest))
+    };
+    split_at(":").or_else(|| split_at("  ").filter(|(_, rest)| rest.contains("  |")))
 }
 
 pub fn is_addressed(line: &str) -> bool {
@@ -118,37 +133,39 @@ impl Words {
         Ok(if is_stream { words.regrouped(word_bytes, header.contains("little")) } else { words })
     }
 
-    /// Lines of an address, a colon and words. Other lines may come before and after those.
+    /// Lines of an address and words. Other lines may come before and after those.
     pub fn addressed_lines(text: &str, warnings: &mut Vec<String>) -> Result<Self> {
-        let all = code_lines(text).collect_vec();
-        let (first, last) =
-            all.iter().positions(|(_, line)| is_addressed(line)).minmax().into_option().unwrap_or_default();
-        let spoilt = all[last + 1..].iter().find(|(_, line)| looks_like_data(line));
-        if let Some((number, line)) = spoilt {
-            return Err(invalid!(
-                "line {number}: {} looks like data, but is not like 010: fe b0",
-                excerpt(line)
-            ));
-        }
-        for (number, line) in all[..first].iter().take(1).chain(all.get(last + 1)) {
-            warnings.push(format!("line {number}, {}, has no address, and is skipped", excerpt(line)));
-        }
-        let rows = all[first..=last].iter().map(|&(number, line)| {
-            let row = addressed(line).map(|(address, rest)| (number, address, groups(rest), rest));
-            row.ok_or_else(|| invalid!("line {number}: {} is not like 010: fe b0", excerpt(line)))
-        });
-        let rows: Vec<_> = rows.try_collect()?;
-        // `xxd` groups its bytes in twos, which shows in how the addresses rise.
-        let is_stream = matches!(&rows[..], [(_, first, groups, _), (_, second, ..), ..] if *second == first + groups.concat().len() / 2);
+        let rows = rows(&code_lines(text).collect_vec(), warnings)?;
+        // `xxd` groups its bytes in twos, which shows in how the addresses rise. No reader of wide words folds its rows.
+        let is_stream = rows.iter().dropping_back(1).any(|row| row.is_repeated)
+            || matches!(&rows[..], [first, second, ..] if second.address == first.address + first.groups.concat().len() / 2);
         let mut words = Self::default();
-        for (number, address, groups, rest) in rows {
-            check_margin(rest, &groups).map_err(|error| error.on_line(number))?;
-            words.next = address;
-            for group in groups {
-                if is_stream { words.add_bytes(number, group)? } else { words.add(number, 1, group)? }
+        for (index, row) in rows.iter().enumerate() {
+            let first_run = words.runs.len();
+            words.next = row.address;
+            for group in &row.groups {
+                if is_stream { words.add_bytes(row.line, group)? } else { words.add(row.line, 1, group)? }
+            }
+            if let Some(next) = rows.get(index + 1).filter(|_| row.is_repeated) {
+                words.repeat(first_run, next.address).map_err(|error| error.on_line(next.line))?;
             }
         }
         Ok(words)
+    }
+
+    /// Adds the last bytes, from `first_run` on, again and again up to the address `end`.
+    fn repeat(&mut self, first_run: usize, end: usize) -> Result<()> {
+        let row = self.runs[first_run..].to_vec();
+        let fits = |count: usize| {
+            count <= LARGEST.saturating_sub(self.runs.len()) && count.is_multiple_of(row.len())
+        };
+        require!(
+            end.checked_sub(self.next).is_some_and(fits),
+            "the rows that * stands for cannot end at {end:#X}; save the dump again"
+        );
+        let copies = (self.next..end).zip(row.iter().cycle());
+        self.runs.extend(copies.map(|(address, run)| Run { address, ..*run }));
+        Ok(())
     }
 
     fn add(&mut self, line: usize, count: usize, text: &str) -> Result<()> {
@@ -202,6 +219,42 @@ impl Words {
         }
         Ok(())
     }
+}
+
+/// The rows among some `lines`, from the first that has an address to the last.
+fn rows<'a>(lines: &[(usize, &'a str)], warnings: &mut Vec<String>) -> Result<Vec<Row<'a>>> {
+    let (first, last) =
+        lines.iter().positions(|(_, line)| is_addressed(line)).minmax().into_option().unwrap_or_default();
+    let mut rows: Vec<Row> = Vec::new();
+    let mut after = Vec::new();
+    for (index, &(number, line)) in lines.iter().enumerate().skip(first) {
+        match (addressed(line), rows.last_mut()) {
+            (_, Some(row)) if line == "*" && after.is_empty() => row.is_repeated = true,
+            (Some((address, rest)), _) if index <= last => {
+                let groups = groups(rest);
+                check_margin(rest, &groups).map_err(|error| error.on_line(number))?;
+                rows.push(Row { line: number, address, groups, is_repeated: false });
+            }
+            _ if index <= last => {
+                return Err(invalid!("line {number}: {} is not like 010: fe b0", excerpt(line)));
+            }
+            _ => after.push((number, line)),
+        }
+    }
+    // `hexdump` ends with the length, in as many digits as its addresses have.
+    if let [(number, line)] = after[..]
+        && let Some(address) = parse_address(line).filter(|_| line.len() == HEXDUMP_DIGITS)
+    {
+        rows.push(Row { line: number, address, groups: Vec::new(), is_repeated: false });
+        after.clear();
+    }
+    if let Some((number, line)) = after.iter().find(|(_, line)| looks_like_data(line)) {
+        return Err(invalid!("line {number}: {} looks like data, but is not like 010: fe b0", excerpt(line)));
+    }
+    for (number, line) in lines[..first].iter().take(1).chain(after.first()) {
+        warnings.push(format!("line {number}, {}, has no address, and is skipped", excerpt(line)));
+    }
+    Ok(rows)
 }
 
 /// Whether a line has a run of words in hexadecimal, as no greeting or prompt has.
