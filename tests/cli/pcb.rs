@@ -330,9 +330,13 @@ fn a_drawing_that_was_changed_after_the_plot_is_caught() {
     let (lab, layers) = table_board();
     rezip(&lab, ZIP, &layers);
     let right = lab.text("table.kicad_pcb");
-    let track = right.lines().find(|line| line.contains("(segment")).unwrap();
+    let [track, via] =
+        ["(segment", "(via (at"].map(|start| right.lines().find(|line| line.contains(start)).unwrap());
     for (old, new, words) in [
         (track, "", "only one of them has the track"),
+        (via, "", "they differ in the hole"),
+        (via, &via.replace("(drill 0.4)", "(drill 0.5)"), "they differ in the hole"),
+        (via, &format!("{via} {}", via.replace("(via (at ", "(via (at 1")), "they differ in the hole"),
         ("(gr_line (start 25.4 25.4)", "(gr_line (start 20 25.4)", "outlines differ in size"),
     ] {
         lab.write("table.kicad_pcb", right.replacen(old, new, 1));

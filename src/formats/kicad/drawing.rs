@@ -10,6 +10,7 @@ use crate::electronics::pcb::Layer;
 use crate::formats::fabrication::Hole;
 
 const COPPER: [&str; 2] = ["F.Cu", "B.Cu"];
+const UNPLATED: &str = "np_thru_hole";
 const GRAPHICS: [&str; 7] = ["gr_line", "gr_rect", "gr_arc", "gr_circle", "gr_poly", "gr_text", "gr_curve"];
 
 /// What is held against the Gerber files. Places are from the board's top left corner.
@@ -20,6 +21,8 @@ pub struct Drawing {
     pub has_graphics: bool,
     pub size: Point,
     pub screw_holes: Vec<Hole>,
+    /// Those of the vias and of the pads.
+    pub plated_holes: Vec<Hole>,
     /// By reference: what a part is said to be.
     pub values: IndexMap<String, String>,
     /// By reference: the side that a part stands on, and its pads by their numbers, with those that have none last.
@@ -39,28 +42,30 @@ pub fn read(text: &str) -> Option<Drawing> {
         on_layer(&["segment", "arc"], layer).map(ends).collect::<Option<Vec<_>>>()
     });
     let footprints = || children(&board, "footprint");
-    let screw_holes = footprints().flat_map(|footprint| {
-        let unplated = children(footprint, "pad").filter(|pad| word(pad, 2) == "np_thru_hole");
-        unplated.map(move |pad| {
-            let millimetres: f64 = word(children(pad, "drill").next()?, 1).parse().ok()?;
-            Some(Hole {
-                at: pad_place(footprint, pad)? - corner,
-                diameter: (millimetres * 1000.0).round() as i32,
-                is_plated: false,
-            })
+    let pad_holes = |kind: &'static str| {
+        footprints().flat_map(move |footprint| {
+            let pads = children(footprint, "pad").filter(move |pad| word(pad, 2) == kind);
+            pads.filter_map(move |pad| hole(pad, pad_place(footprint, pad)? - corner))
         })
-    });
+    };
+    let via_holes = children(&board, "via").filter_map(|via| hole(via, place(via, "at")? - corner));
     let value =
         |footprint: &Sexp| (field(footprint, "reference").to_uppercase(), field(footprint, "value").into());
     Some(Drawing {
         tracks: [front?, back?],
         has_graphics: COPPER.into_iter().any(|layer| on_layer(&GRAPHICS, layer).next().is_some()),
         size: max - corner,
-        // A slot has no one diameter.
-        screw_holes: screw_holes.flatten().collect(),
+        screw_holes: pad_holes(UNPLATED).collect(),
+        plated_holes: pad_holes("thru_hole").chain(via_holes).collect(),
         values: footprints().map(value).collect(),
         parts: footprints().map(|footprint| part(footprint, corner)).collect::<Option<_>>()?,
     })
+}
+
+/// The hole of a pad or a via that lies `at` a place. `None` for a slot, which has no one diameter.
+fn hole(item: &Sexp, at: Point) -> Option<Hole> {
+    let millimetres: f64 = word(children(item, "drill").next()?, 1).parse().ok()?;
+    Some(Hole { at, diameter: (millimetres * 1000.0).round() as i32, is_plated: word(item, 2) != UNPLATED })
 }
 
 fn is_on(item: &Sexp, layer: &str) -> bool {

@@ -3,6 +3,7 @@
 
 mod conductors;
 mod defect;
+mod difference;
 mod geometry;
 mod legs;
 mod placement;
@@ -12,15 +13,15 @@ mod rules;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
-use rstar::{AABB, RTree};
 
+pub use difference::difference;
 pub use legs::{Seat, Seating};
 pub use placement::Assembly;
 
 use crate::base::{Error, Result};
-use crate::electronics::drawing::{Point, Rect, millimetres};
+use crate::electronics::drawing::{Point, Rect};
 use crate::electronics::{Net, Netlist};
-use crate::formats::fabrication::{Fabrication, Hole};
+use crate::formats::fabrication::Fabrication;
 use crate::formats::kicad::drawing::Drawing;
 use conductors::Conductors;
 use defect::{Defect, Defects, Flaw};
@@ -126,48 +127,6 @@ fn as_joined(conductors: &Conductors, legs: &[Leg], listed: &Netlist) -> Netlist
 
 fn bounds(board: &Fabrication) -> Rect {
     Rect::around(board.outline.iter().flat_map(|figure| figure.points.iter().copied()))
-}
-
-/// How a board differs from the drawing that it should have been plotted from, if it does.
-pub fn difference(board: &Fabrication, drawing: &Drawing) -> Option<String> {
-    const ROUNDING: i32 = 10;
-    let bounds = bounds(board);
-    if bounds.size().steps_to(drawing.size) > ROUNDING {
-        return Some("their outlines differ in size".into());
-    }
-    let is_drilled = |drawn: &&Hole| {
-        board.holes.iter().any(|hole| {
-            (hole.at - bounds.min).steps_to(drawn.at) <= ROUNDING
-                && (hole.diameter - drawn.diameter).abs() <= ROUNDING
-        })
-    };
-    if let Some(Hole { at, .. }) = drawing.screw_holes.iter().find(|drawn| !is_drilled(drawn)) {
-        return Some(format!(
-            "the screw's hole at ({:.2}, {:.2}) mm is not drilled as it is drawn",
-            millimetres(at.x),
-            millimetres(at.y)
-        ));
-    }
-    let key = |[a, b]: [Point; 2]| [a.x, a.y, b.x, b.y].map(i64::from);
-    let missing = |own: &[[Point; 2]], other: &[[Point; 2]]| {
-        let tree = RTree::bulk_load(other.iter().flat_map(|&[a, b]| [key([a, b]), key([b, a])]).collect());
-        let is_missing = |&&ends: &&[Point; 2]| {
-            let [min, max] =
-                [-ROUNDING, ROUNDING].map(|margin| key(ends).map(|length| length + i64::from(margin)));
-            ends[0].steps_to(ends[1]) > ROUNDING
-                && tree.locate_in_envelope(AABB::from_corners(min, max)).next().is_none()
-        };
-        own.iter().find(is_missing).map(|ends| ends[0])
-    };
-    let start = board.strokes.iter().zip(&drawing.tracks).find_map(|(plotted, drawn)| {
-        let plotted = plotted.iter().map(|ends| ends.map(|end| end - bounds.min)).collect_vec();
-        missing(drawn, &plotted).or_else(|| missing(&plotted, drawn).filter(|_| !drawing.has_graphics))
-    })?;
-    Some(format!(
-        "only one of them has the track at ({:.2}, {:.2}) mm",
-        millimetres(start.x),
-        millimetres(start.y)
-    ))
 }
 
 fn by_island<'a>(
