@@ -94,6 +94,11 @@ impl Error {
         self.reworded(|message| format!("{place}: {message}"))
     }
 
+    /// Puts another complaint about the same input on a line before this one. Other errors stay as they are.
+    pub(crate) fn after(self, complaint: impl Display) -> Self {
+        self.reworded(|message| format!("{complaint}.\n{message}"))
+    }
+
     pub(crate) fn on_line(self, number: usize) -> Self {
         self.at(format_args!("line {number}"))
     }

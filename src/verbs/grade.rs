@@ -101,7 +101,7 @@ impl Grader<'_> {
 impl fmt::Display for Grades {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         for Grade { file, judgement } in &self.results {
-            writeln!(out, "{}: {}", printable(file), judgement.summary().split_whitespace().join(" "))?;
+            writeln!(out, "{}: {}", printable(file), on_one_line(&judgement.summary()))?;
         }
         let count = |outcome: Outcome| {
             self.results.iter().filter(|grade| grade.judgement.verdict.outcome() == outcome).count()
@@ -112,4 +112,15 @@ impl fmt::Display for Grades {
         }
         writeln!(out, "{passes} of {} files passed.", self.results.len())
     }
+}
+
+/// Lines that end with no mark of their own get a semicolon. Those that only point into the line above are left out.
+fn on_one_line(text: &str) -> String {
+    let lines = text.lines().filter(|line| line.contains(char::is_alphanumeric));
+    let lines = lines.map(|line| line.split_whitespace().join(" "));
+    let joined = lines.reduce(|joined, line| {
+        let mark = if joined.ends_with(['.', ':', ';', ',']) { "" } else { ";" };
+        format!("{joined}{mark} {line}")
+    });
+    joined.unwrap_or_default()
 }

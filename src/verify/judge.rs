@@ -260,7 +260,12 @@ fn examine_verilog(host: &dyn Host, mut model: Model, task: &Task, with_waveform
             (simulated, Ok(proof))
         }
         (module, _) => {
-            (simulate(&mut *host.simulate(&model)?, task, THOROUGH), module.map(|_| Proof::Impossible))
+            // If neither can read it, our own reason is the plainer one, so it comes first.
+            let mut simulation = host.simulate(&model).map_err(|error| match &module {
+                Err(unread) => error.after(unread),
+                Ok(_) => error,
+            })?;
+            (simulate(&mut *simulation, task, THOROUGH), module.map(|_| Proof::Impossible))
         }
     };
     if !flaws.is_empty() {

@@ -26,9 +26,23 @@ fn each_file_gets_a_line_and_none_stops_the_rest() {
     for (line, file) in lines.iter().zip(["broken.v", "endless.v", "missing.v"]) {
         assert!(line.starts_with(&format!("{file}: FAILED")), "{said}");
     }
-    assert_eq!(lines[3], "wrong.v: FAILED. With a=1 b=1: expected: sum=2 got: sum=1");
+    assert_eq!(lines[3], "wrong.v: FAILED. With a=1 b=1: expected: sum=2; got: sum=1");
     assert_eq!(lines[4..6], ["right.v: PASSED: 16 vectors, exhaustive, and proved.", "1 of 5 files passed."]);
     lab.says(2, "verilog verify solution.v --rtl right.v --top 'a; shell'", "no name of a module");
+}
+
+#[test]
+fn a_file_that_cannot_be_read_gets_a_short_and_plain_reason() {
+    let lab = Lab::new();
+    let right = adder("adder", "always @* sum = a + b + 1'b0;");
+    lab.write("solution.v", &right);
+    lab.write("pasted.v", right.replace('\'', "’"));
+    lab.write("spaced.v", right.replace("a + b", "a\u{a0}+ b"));
+    lab.write("named.v", right.replace("adder", "Adder"));
+    let said = lab.ends(1, "verilog verify solution.v --rtl pasted.v spaced.v named.v");
+    for (line, words) in said.lines().zip(["(U+2019)", "(U+00A0)", "but has Adder"]) {
+        assert!(line.contains("FAILED") && line.contains(words) && line.len() < 400, "{said}");
+    }
 }
 
 #[test]

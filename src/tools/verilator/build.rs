@@ -32,8 +32,6 @@ const PART_BYTES: u64 = 4 << 20;
 const LARGEST_OPTIMISED: u64 = 1 << 20;
 /// Compiling our own C++ is no test of the user's Verilog, so a short `--timeout` does not apply to it.
 const LEAST_COMPILE_LIMIT: Duration = Duration::from_secs(60);
-/// How much of a complaint about the Verilog is passed on.
-const LINES_SHOWN: usize = 12;
 
 struct Toolchain<'a> {
     host: &'a Native,
@@ -155,12 +153,11 @@ fn first_error_line(log: &str) -> usize {
 fn rejection(model: &Model, log: &str) -> Option<Error> {
     let Model { source, top, .. } = model;
     if log.contains(&format!("Cannot find file containing module: '{top}'")) {
-        return Some(invalid!(
-            "{} has no module named {top}; give its top module that name, or name it with --top",
-            source.origin
-        ));
+        return Some(invalid!("Verilator finds no module named {top} in {}", source.origin));
     }
-    let errors = log.lines().skip_while(|line| !line.starts_with("%Error")).take(LINES_SHOWN).join("\n");
+    // Later errors mostly follow from the first. The lines that quote the source are indented.
+    let mut lines = log.lines().skip_while(|line| !line.starts_with("%Error"));
+    let errors = lines.next().into_iter().chain(lines.take_while(|line| line.starts_with(' '))).join("\n");
     let is_about_source = std::iter::once(MAIN_FILE)
         .chain(source.data.keys().map(String::as_str))
         .any(|name| errors.contains(name));
