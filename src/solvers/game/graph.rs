@@ -17,8 +17,8 @@ use crate::solvers::game::rules::{Board, Outcome, Position, Side};
 
 const SHARDS_FOR_A_SIDE: usize = 32;
 pub const SHARDS: usize = 2 * SHARDS_FOR_A_SIDE;
-/// A shard posts the moves of this many positions at a time.
-const BATCH: usize = 1 << 15;
+/// A shard posts about this many moves at a time. The limits are checked between batches, so one must be small beside them.
+const BATCH: usize = 1 << 16;
 
 #[derive(Clone, Copy)]
 pub struct Limits {
@@ -128,8 +128,10 @@ impl Shard {
     fn expand(&mut self, end: usize, mover: Side, game: &Game, symmetries: &[Symmetry]) -> Post {
         let mut post = Post { boards: vec![Vec::new(); SHARDS], routes: Vec::new() };
         let mut scratch = Vec::new();
-        let first = self.ends.len();
-        for &board in &self.boards[first..end.min(first + BATCH)] {
+        for &board in &self.boards[self.ends.len()..end] {
+            if post.routes.len() >= BATCH {
+                break;
+            }
             let outcome = game.visit_successors(Position { board, to_move: mover }, &mut scratch, |next| {
                 let board = fold(symmetries, next.board);
                 let shard = shard_of(board, next.to_move);
