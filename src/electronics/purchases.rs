@@ -234,7 +234,7 @@ impl std::fmt::Display for Estimate {
         }
         write!(out, " and ${parts_usd} for parts")?;
         if unpriced_rows > 0 {
-            write!(out, ", without the {unpriced_rows} in bom.csv for which we have no number")?;
+            write!(out, ", without the {unpriced_rows} whose mpn is empty in bom.csv")?;
         }
         write!(out, ". {}", Self::BASIS)
     }

@@ -82,7 +82,8 @@ fn controls(stock: &mut Stock, captions: [&str; 2]) -> Vec<Group> {
         let reference = &part.reference;
         row.push(match part.kind {
             Kind::Switch => stock.toggle(reference, ["YOU", "ME"]).captioned(of_switch),
-            Kind::CentreOff => stock.toggle(reference, ["MID", "EASY"]).captioned("CENTRE: PERFECT"),
+            // The blanks keep this legend apart from the YOU of the switch to its left.
+            Kind::CentreOff => stock.toggle(reference, ["MID", "  EASY"]).captioned("CENTRE: PERFECT"),
             Kind::Sensor => {
                 let mut place = stock.take_decoupled(reference);
                 // Its magnet must keep as far from the squares as theirs do from each other.

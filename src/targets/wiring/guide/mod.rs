@@ -70,6 +70,7 @@ pub fn page(
         "has": kinds_present(netlist),
         "has_lamps": !board.panel.lamps.is_empty(),
         "magnets": board.panel.magnets,
+    "wheel_positions": board.panel.wheel_positions,
         "settling_ns": analysis.settling_ns,
         "supply_ma": analysis.supply_ma,
         "speed": analysis.speed.filter(|_| interface.is_clocked()).map(|speed| speed.to_string()),
