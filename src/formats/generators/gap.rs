@@ -234,7 +234,13 @@ impl<'a> Parser<'a> {
         let numbers: Option<Vec<i64>> = values.iter().map(Value::number).collect();
         let list = match numbers {
             Some(numbers) if self.take("..") => {
-                self.product()?.number().and_then(|last| range(&numbers, last)).map(Value::Numbers)
+                let last = self.product()?.number();
+                let span = numbers.first().zip(last).map_or(0, |(first, last)| first.abs_diff(last));
+                require!(
+                    span < LONGEST_LIST as u64,
+                    "a range spans {span} points, and the limit is {LONGEST_LIST}; use fewer states"
+                );
+                last.and_then(|last| range(&numbers, last)).map(Value::Numbers)
             }
             Some(numbers) => Some(Value::Numbers(numbers)),
             None => flattened(&values).map(Value::List),
@@ -323,7 +329,7 @@ fn range(start: &[i64], last: i64) -> Option<Vec<i64>> {
         [first, second] => (first, second.checked_sub(first)?),
         _ => return None,
     };
-    let steps = last.checked_sub(first)?.checked_div(step).filter(|&steps| steps < LONGEST_LIST as i64)?;
+    let steps = last.checked_sub(first)?.checked_div(step)?;
     (first + steps * step == last).then(|| (0..=steps).map(|count| first + count * step).collect())
 }
 
