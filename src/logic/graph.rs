@@ -204,7 +204,7 @@ impl Graph {
 
     /// Sets the `next` of the registers from number `first` on.
     pub fn set_next(&mut self, first: usize, values: &[Literal]) {
-        debug_assert!(first + values.len() <= self.registers.len(), "each value needs a register");
+        assert!(first + values.len() <= self.registers.len(), "each value needs a register");
         for (register, &next) in self.registers[first..].iter_mut().zip(values) {
             register.next = next;
         }
@@ -268,7 +268,7 @@ impl Graph {
     /// Copies into this graph the gates of `other` that its `sinks` need, with `sources` in place of its own. Gives
     /// the sinks' copies.
     pub fn embed_cone(&mut self, other: &Self, sources: &[Literal], sinks: &[Literal]) -> Vec<Literal> {
-        debug_assert_eq!(sources.len(), other.inputs.len() + other.registers.len(), "one for each source");
+        assert_eq!(sources.len(), other.inputs.len() + other.registers.len(), "one for each source");
         let mut names = vec![Literal::FALSE; other.nodes.len()];
         for (own, &given) in other.sources().iter().zip(sources) {
             names[own.node()] = given;

@@ -77,7 +77,7 @@ impl<'a> Decomposer<'a> {
             self.made.entry(narrow.wires.clone()).or_default().push(made.clone());
             Some(made)
         })?;
-        debug_assert_eq!(narrow.polarity_of(&made.table), Some(false));
+        assert_eq!(narrow.polarity_of(&made.table), Some(false));
         Some(Made { literal: made.literal, table: widened(&made.table, &support, inputs) })
     }
 

@@ -159,7 +159,7 @@ macro_rules! bitwise {
         impl $name for &Truth {
             type Output = Truth;
             fn $method(self, other: Self) -> Truth {
-                debug_assert_eq!(self.inputs, other.inputs);
+                assert_eq!(self.inputs, other.inputs);
                 let words = self.words.iter().zip(&other.words).map(|(own, other)| own.$method(other));
                 Truth { inputs: self.inputs, words: words.collect() }
             }
