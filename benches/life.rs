@@ -1,5 +1,5 @@
 //! Measures Life beside Golly's QuickLife, and the largest array that each FPGA board holds. `scripts/bench` runs it.
-//! Given names, it measures only those of `golly` and the boards.
+//! Given names, it measures only those of `golly` and the boards. The ULX3S is measured only if it is named.
 
 mod program;
 
@@ -12,9 +12,11 @@ use program::{Result, ludogate};
 const SIDE: u32 = 4096;
 const RULES: [&str; 4] = ["B3/S23", "B36/S23", "B3678/S34678", "B2/S"];
 const GENERATIONS: u32 = 500;
-/// Each fills seven eighths of its board or more. The ULX3S's takes most of an hour to build.
+/// Its array takes most of an hour to build.
+const SLOW_BOARD: &str = "ulx3s";
+/// Each fills seven eighths of its board or more.
 const ARRAYS: [(&str, &str); 4] =
-    [("icestick", "11x10"), ("icebreaker", "24x24"), ("tangnano9k", "30x30"), ("ulx3s", "96x96")];
+    [("icestick", "11x10"), ("icebreaker", "24x24"), ("tangnano9k", "30x30"), (SLOW_BOARD, "96x96")];
 
 fn seconds(job: impl FnOnce() -> Result<()>) -> Result<f64> {
     let start = Instant::now();
@@ -53,7 +55,8 @@ fn beside_golly(folder: &Path) -> Result<()> {
 fn main() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let names: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let is_wanted = |name: &str| names.is_empty() || names.iter().any(|wanted| wanted == name);
+    let is_wanted =
+        |name: &str| names.is_empty() && name != SLOW_BOARD || names.iter().any(|wanted| wanted == name);
     if is_wanted("golly") {
         beside_golly(folder.path())?;
     }
