@@ -334,9 +334,12 @@ fn a_drawing_that_was_changed_after_the_plot_is_caught() {
         ["(segment", "(via (at"].map(|start| right.lines().find(|line| line.contains(start)).unwrap());
     for (old, new, words) in [
         (track, "", "only one of them has the track"),
-        (via, "", "they differ in the hole"),
-        (via, &via.replace("(drill 0.4)", "(drill 0.5)"), "they differ in the hole"),
-        (via, &format!("{via} {}", via.replace("(via (at ", "(via (at 1")), "they differ in the hole"),
+        (via, "", "is drilled, but not drawn"),
+        (via, &via.replace("(drill 0.4)", "(drill 0.5)"), "is not drilled as it is drawn"),
+        (via, &format!("{via} {}", via.replace("(via (at ", "(via (at 1")), "is not drilled as it is drawn"),
+        (via, &via.replace("(size 0.8)", "(size 3)"), "not plotted in the size that is drawn"),
+        (track, &track.replace("(width 0.", "(width 1."), "not plotted in the size that is drawn"),
+        ("(size 1.7 1.7)", "(size 4 4)", "not plotted in the size that is drawn"),
         ("(gr_line (start 25.4 25.4)", "(gr_line (start 20 25.4)", "outlines differ in size"),
     ] {
         lab.write("table.kicad_pcb", right.replacen(old, new, 1));

@@ -25,6 +25,8 @@ pub struct Plot {
     pub figures: Vec<Figure>,
     /// The ends of each line and each arc that was drawn.
     pub strokes: Vec<[Point; 2]>,
+    /// The bounds of each flash, which may have left several figures.
+    pub flashes: Vec<Rect>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -153,7 +155,12 @@ impl Plotter {
             Some(1) => self.draw(from, centre)?,
             Some(2) => self.close_contour(),
             Some(3) if self.contour.is_none() => {
-                for Figure { points, radius } in self.aperture()?.to_vec() {
+                let figures = self.aperture()?.to_vec();
+                let bounds = figures.iter().map(Figure::bounds).reduce(Rect::joined);
+                self.plot
+                    .flashes
+                    .extend(bounds.filter(|_| self.cleared.is_none()).map(|bounds| bounds.moved(self.at)));
+                for Figure { points, radius } in figures {
                     self.add(Figure {
                         points: points.into_iter().map(|offset| self.at + offset).collect(),
                         radius,

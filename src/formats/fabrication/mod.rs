@@ -45,6 +45,8 @@ pub struct Fabrication {
     pub paste: [Option<Vec<Figure>>; 2],
     /// The ends of the lines and arcs that are drawn in the copper.
     pub strokes: [Vec<[Point; 2]>; 2],
+    /// The bounds of the pads and vias that are flashed in the copper.
+    pub flashes: [Vec<Rect>; 2],
     pub outline: Vec<Figure>,
     pub holes: Vec<Hole>,
 }
@@ -90,6 +92,7 @@ impl Fabrication {
         let points = itertools::chain!(
             layers.flatten().flat_map(|figure| &mut figure.points),
             self.strokes.iter_mut().flatten().flatten(),
+            self.flashes.iter_mut().flatten().flat_map(|Rect { min, max }| [min, max]),
             self.holes.iter_mut().map(|hole| &mut hole.at)
         );
         points.for_each(|at| *at = *at + by);
@@ -143,6 +146,8 @@ pub fn read(bytes: &[u8]) -> Result<Fabrication> {
     let mut layers = layers.map(|mut found| found.pop());
     let strokes = [0, 1]
         .map(|side| layers[side].as_mut().map(|plot| std::mem::take(&mut plot.strokes)).unwrap_or_default());
+    let flashes = [0, 1]
+        .map(|side| layers[side].as_mut().map(|plot| std::mem::take(&mut plot.flashes)).unwrap_or_default());
     // KiCad can put a dot on every layer where a hole will be, which the drill then takes away.
     let drilled: HashMap<Point, i32> = holes.iter().map(|hole| (hole.at, hole.diameter)).collect();
     let is_drill_mark = |figure: &Figure| matches!(figure.points[..], [at] if drilled.get(&at).is_some_and(|&diameter| 2 * figure.radius <= diameter));
@@ -160,6 +165,7 @@ pub fn read(bytes: &[u8]) -> Result<Fabrication> {
         silk: [front_silk, back_silk],
         paste: [front_paste, back_paste],
         strokes,
+        flashes,
         outline,
         holes,
     })

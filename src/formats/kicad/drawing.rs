@@ -17,6 +17,8 @@ const GRAPHICS: [&str; 7] = ["gr_line", "gr_rect", "gr_arc", "gr_circle", "gr_po
 pub struct Drawing {
     /// The ends of the tracks, straight or curved, on the front and on the back.
     pub tracks: [Vec<[Point; 2]>; 2],
+    /// The bounds of the vias, the straight tracks and the plain pads, on the front and on the back.
+    pub lands: [Vec<Rect>; 2],
     /// Whether texts or shapes are drawn in the copper too.
     pub has_graphics: bool,
     pub size: Point,
@@ -53,6 +55,7 @@ pub fn read(text: &str) -> Option<Drawing> {
         |footprint: &Sexp| (field(footprint, "reference").to_uppercase(), field(footprint, "value").into());
     Some(Drawing {
         tracks: [front?, back?],
+        lands: COPPER.map(|layer| lands(&board, layer).map(|land| land.moved(corner * -1)).collect()),
         has_graphics: COPPER.into_iter().any(|layer| on_layer(&GRAPHICS, layer).next().is_some()),
         size: max - corner,
         screw_holes: pad_holes(UNPLATED).collect(),
@@ -64,8 +67,39 @@ pub fn read(text: &str) -> Option<Drawing> {
 
 /// The hole of a pad or a via that lies `at` a place. `None` for a slot, which has no one diameter.
 fn hole(item: &Sexp, at: Point) -> Option<Hole> {
-    let millimetres: f64 = word(children(item, "drill").next()?, 1).parse().ok()?;
-    Some(Hole { at, diameter: (millimetres * 1000.0).round() as i32, is_plated: word(item, 2) != UNPLATED })
+    Some(Hole { at, diameter: length(item, "drill")?, is_plated: word(item, 2) != UNPLATED })
+}
+
+fn lands<'a>(board: &'a Sexp, layer: &'a str) -> impl Iterator<Item = Rect> {
+    let vias = children(board, "via")
+        .filter_map(|via| Some(Rect::around([place(via, "at")?]).grown(length(via, "size")? / 2)));
+    let tracks = children(board, "segment").filter(|track| is_on(track, layer)).filter_map(|track| {
+        Some(Rect::around([place(track, "start")?, place(track, "end")?]).grown(length(track, "width")? / 2))
+    });
+    let pads = children(board, "footprint").flat_map(move |footprint| {
+        children(footprint, "pad").filter_map(move |pad| pad_bounds(footprint, pad, layer))
+    });
+    vias.chain(tracks).chain(pads)
+}
+
+/// `None` if a pad has no copper on a `layer`, or if its size does not give its bounds.
+fn pad_bounds(footprint: &Sexp, pad: &Sexp, layer: &str) -> Option<Rect> {
+    let layers = children(pad, "layers").next()?.list().ok()?;
+    let has_copper = word(pad, 2) != UNPLATED
+        && layers.iter().flat_map(Sexp::string).any(|own| own == layer || own == "*.Cu");
+    let is_plain = ["circle", "rect", "oval", "roundrect"].contains(&word(pad, 3))
+        && children(pad, "drill").all(|drill| children(drill, "offset").next().is_none());
+    // A pad's angle includes that of its footprint.
+    let degrees: f64 = word(children(pad, "at").next()?, 3).parse().unwrap_or(0.0);
+    let half = rounded(vector(children(pad, "size").next()?)? / 2.0);
+    let half = if degrees % 180.0 == 0.0 { half } else { half.transposed() };
+    let centre = pad_place(footprint, pad)?;
+    (has_copper && is_plain && degrees % 90.0 == 0.0).then(|| Rect::centred(centre, half))
+}
+
+/// The one number of an item's list of this `name`, in micrometres.
+fn length(item: &Sexp, name: &str) -> Option<i32> {
+    Some(micrometres(word(children(item, name).next()?, 1))?.round() as i32)
 }
 
 fn is_on(item: &Sexp, layer: &str) -> bool {
@@ -109,11 +143,13 @@ fn place(item: &Sexp, name: &str) -> Option<Point> {
 
 /// The two numbers that follow a list's name, in micrometres.
 fn vector(list: &Sexp) -> Option<Vector2<f64>> {
+    Some(Vector2::new(micrometres(word(list, 1))?, micrometres(word(list, 2))?))
+}
+
+fn micrometres(millimetres: &str) -> Option<f64> {
     /// Two metres, in millimetres.
     const LONGEST: f64 = 2000.0;
-    let [x, y] =
-        [1, 2].map(|index| word(list, index).parse().ok().filter(|length: &f64| length.abs() <= LONGEST));
-    Some(Vector2::new(x?, y?) * 1000.0)
+    millimetres.parse().ok().filter(|length: &f64| length.abs() <= LONGEST).map(|length| length * 1000.0)
 }
 
 fn rounded(at: Vector2<f64>) -> Point {

@@ -52,7 +52,9 @@ pub enum Flaw {
     Masked(String),
     #[error("the solder mask leaves copper bare beyond a pad, where solder would bridge")]
     Bare,
-    #[error("the drill files have {found} of the board's {needed} screw holes")]
+    #[error(
+        "the drill files have {found} of the board's {needed} screw holes, which must be unplated and 3 mm or wider"
+    )]
     ScrewHoles { found: usize, needed: usize },
     #[error("the holes of {0} do not lie as its pins do")]
     WrongPackage(String),

@@ -4,14 +4,14 @@ use itertools::Itertools;
 use rstar::{AABB, RTree};
 
 use super::bounds;
-use crate::electronics::drawing::{Point, millimetres};
-use crate::formats::fabrication::{Fabrication, Hole};
+use crate::electronics::drawing::{Point, Rect, millimetres};
+use crate::formats::fabrication::{Fabrication, Figure, Hole};
 use crate::formats::kicad::drawing::Drawing;
 
 /// Lengths that differ by no more micrometres are the same.
 const ROUNDING: i32 = 10;
 
-/// How a board's outline, holes or tracks differ from those of a drawing, if they do.
+/// How a board's outline, holes, tracks or pads differ from those of a drawing, if they do.
 pub fn difference(board: &Fabrication, drawing: &Drawing) -> Option<String> {
     let bounds = bounds(board);
     if bounds.size().steps_to(drawing.size) > ROUNDING {
@@ -20,7 +20,7 @@ pub fn difference(board: &Fabrication, drawing: &Drawing) -> Option<String> {
     let holes = board.holes.iter().map(|&hole| Hole { at: hole.at - bounds.min, ..hole });
     let (plated, unplated): (Vec<Hole>, Vec<Hole>) = holes.partition(|hole| hole.is_plated);
     if let Some(at) = lone_hole(&drawing.screw_holes, &unplated) {
-        return Some(format!("the screw's hole at {} is not drilled as it is drawn", place(at)));
+        return Some(format!("the unplated hole at {} is not drilled as it is drawn", place(at)));
     }
     let lone_track = board.strokes.iter().zip(&drawing.tracks).find_map(|(plotted, drawn)| {
         let plotted = plotted.iter().map(|ends| ends.map(|end| end - bounds.min)).collect_vec();
@@ -29,9 +29,19 @@ pub fn difference(board: &Fabrication, drawing: &Drawing) -> Option<String> {
     if let Some(start) = lone_track {
         return Some(format!("only one of them has the track at {}", place(start)));
     }
-    let at =
-        lone_hole(&drawing.plated_holes, &plated).or_else(|| lone_hole(&plated, &drawing.plated_holes))?;
-    Some(format!("they differ in the hole at {}", place(at)))
+    if let Some(at) = lone_hole(&drawing.plated_holes, &plated) {
+        return Some(format!("the hole at {} is not drilled as it is drawn", place(at)));
+    }
+    if let Some(at) = lone_hole(&plated, &drawing.plated_holes) {
+        return Some(format!("the hole at {} is drilled, but not drawn", place(at)));
+    }
+    let lone_land = itertools::izip!(&drawing.lands, &board.copper, &board.flashes).find_map(
+        |(drawn, figures, flashes)| {
+            let plotted = figures.iter().map(Figure::bounds).chain(flashes.iter().copied());
+            lone_land(drawn, plotted.map(|land| land.moved(bounds.min * -1)))
+        },
+    );
+    Some(format!("the pad, via or track at {} is not plotted in the size that is drawn", place(lone_land?)))
 }
 
 fn place(at: Point) -> String {
@@ -51,6 +61,13 @@ fn lone_track(own: &[[Point; 2]], others: &[[Point; 2]]) -> Option<Point> {
     let is_among_others = matcher(others.iter().flat_map(|&[a, b]| [key([a, b]), key([b, a])]));
     let mut with_length = own.iter().filter(|[start, end]| start.steps_to(*end) > ROUNDING);
     with_length.find(|&&ends| !is_among_others(key(ends))).map(|ends| ends[0])
+}
+
+/// The centre of one of the `own` lands whose bounds are not among the `others`.
+fn lone_land(own: &[Rect], others: impl Iterator<Item = Rect>) -> Option<Point> {
+    let key = |Rect { min, max }: Rect| [min.x, min.y, max.x, max.y];
+    let is_among_others = matcher(others.map(key));
+    own.iter().find(|&&land| !is_among_others(key(land))).map(|land| land.centre())
 }
 
 /// Tells whether some lengths are the same as any of the `known` ones.
