@@ -16,7 +16,7 @@ use crate::logic::{Vectors, bits};
 use crate::spec::{Answer, Answers, Pattern, Spec, Subject, WrongAnswer};
 
 const ERASED: u8 = 0xFF;
-const TIE_LOW: &str = "such a chip works if its spare address lines are tied low";
+
 const SAME_OPTIONS: &str =
     "If the image was made with options, such as --chip or --levels, give audit the same";
 /// How many wrong bytes are explained.
@@ -68,7 +68,10 @@ impl fmt::Display for Findings {
         let [size, missing, wrong, weaker] =
             [self.size, self.missing_bytes, self.wrong_bytes, self.weaker_bytes].map(grouped);
         if let Some(end) = self.cut_at {
-            writeln!(out, "The file ends at {end:#X}, so only the mirrored copies are absent: {TIE_LOW}.")?;
+            writeln!(
+                out,
+                "The file ends at {end:#X}, so only the mirrored copies are absent from it. They are not judged, and do not matter if the chip's spare address lines are tied low."
+            )?;
         }
         write!(out, "{}", self.play)?;
         if self.lacks_only_unreached {
@@ -77,7 +80,7 @@ impl fmt::Display for Findings {
                 "Only boards outside the machine's own play are missing; if that is meant, add --cover reachable."
             )?;
         }
-        if self.missing_bytes > 0 {
+        if self.missing_bytes > 0 && self.unseen_from.is_none() {
             writeln!(out, "The file leaves out {missing} addresses, which are taken as erased (FF).")?;
         }
         if self.weaker_bytes > 0 {
@@ -208,6 +211,11 @@ impl Audit<'_> {
             (0..bytes.len()).filter(|&address| !self.accepts(address, bytes[address])).collect_vec();
         let in_file = self.layout.first_copy_end().max(*end);
         let lacks_copies = wrong.extract_if(.., |address| *address >= in_file).count() > 0;
+        let matters = |address: usize| {
+            address < in_file && !(self.accepts(address, 0) && self.accepts(address, ERASED))
+        };
+        let unseen_from = unseen.iter().copied().find(|&address| matters(address));
+        wrong.retain(|&address| self.image.is_seen(address));
         let only_erased = !wrong.is_empty() && wrong.iter().all(|&address| bytes[address] == ERASED);
 
         let mut rom = Rom {
@@ -217,7 +225,11 @@ impl Audit<'_> {
             findings: Report::default(),
         };
         let mut weaker = Vec::new();
-        let interaction = self.spec.interaction().filter(|_| self.spec.interface.output_bits() <= 8);
+        // Play cannot be followed through bytes that the file has lost.
+        let interaction = self
+            .spec
+            .interaction()
+            .filter(|_| self.spec.interface.output_bits() <= 8 && unseen_from.is_none());
         if let Some(interaction) = interaction {
             match interaction.explore(&mut rom, false) {
                 // The bytes that are missed say more than their consequences do.
@@ -242,10 +254,6 @@ impl Audit<'_> {
         let examples = |addresses: &[usize]| {
             addresses.iter().take(BYTES_SHOWN).map(|&address| self.explain(address, &rom.missed)).collect()
         };
-        let matters = |address: usize| {
-            address < in_file && !(self.accepts(address, 0) && self.accepts(address, ERASED))
-        };
-        let unseen_from = unseen.iter().copied().find(|&address| matters(address));
         let outcome = match Outcome::passed_if(wrong.is_empty() && weaker.is_empty()) {
             Outcome::Passed if unseen_from.is_some() => Outcome::Undecided,
             outcome => outcome,
@@ -301,6 +309,7 @@ impl Audit<'_> {
         }
         // The wrong bytes go first, since they refute most guesses at once.
         let addresses = wrong.iter().copied().chain(0..self.layout.first_copy_end().max(self.image.end));
+        let addresses = addresses.filter(|&address| self.image.is_seen(address));
         let guesses = Damage::all(chip.address_bits())
             .filter(|damage| addresses.clone().all(|address| self.fits(*damage, address)));
         let causes =
@@ -320,7 +329,9 @@ impl Audit<'_> {
             format!("the range from {first:#X} to {last:#X} is unwritten (every byte is {blank:02X})");
         let has_first_copy = first >= self.layout.first_copy_end();
         Some(if has_first_copy {
-            format!("{range}, so only the mirrored copies are absent: {TIE_LOW}")
+            format!(
+                "{range}, so only the mirrored copies are absent: such a chip works if its spare address lines are tied low"
+            )
         } else {
             range
         })

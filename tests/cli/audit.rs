@@ -48,9 +48,9 @@ fn faults_on_the_bench_are_named() {
 #[test]
 fn a_good_chip_that_fails_for_want_of_its_options_says_so() {
     let lab = Lab::new();
-    lab.ends(0, "game rom hexapawn --levels -o .");
-    lab.says(0, "game audit hexapawn game.bin --levels", "PASSED");
-    lab.says(1, "game audit hexapawn game.bin", "such as --chip or --levels, give audit the same");
+    lab.ends(0, "game rom nim --levels -o .");
+    lab.says(0, "game audit nim game.bin --levels", "PASSED");
+    lab.says(1, "game audit nim game.bin", "such as --chip or --levels, give audit the same");
 }
 
 #[test]
@@ -123,6 +123,31 @@ fn a_capture_that_has_lost_lines_is_undecided_though_they_should_be_erased() {
         lab.write("capture", rows.iter().map(|&row| line(row)).collect::<String>());
         lab.says(code, "table audit t.csv capture", words);
     }
+}
+
+#[test]
+fn a_good_chip_does_not_fail_for_what_its_dump_has_lost() {
+    let lab = Lab::new();
+    lab.ends(0, "game rom nim -o .");
+    let image = lab.bytes("game.bin");
+    let row = |(row, bytes): (usize, &[u8])| {
+        let bytes: Vec<String> = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
+        format!("{:08x}  {}  ||\n", 16 * row, bytes.join(" "))
+    };
+    let rows: Vec<String> =
+        image.chunks(16).enumerate().map(row).chain([format!("{:08x}\n", image.len())]).collect();
+    let played = image.iter().position(|&byte| byte != 0xFF).unwrap() / 16;
+    let without = |lost: usize| [&rows[..lost], &rows[lost + 1..]].concat().concat();
+    lab.write("dump", rows.concat());
+    lab.says(0, "game audit nim dump", "PASSED: all");
+    for lost in [played, rows.len() - 2] {
+        lab.write("dump", without(lost));
+        lab.says(4, "game audit nim dump", "may have lost lines");
+    }
+    lab.write("dump", without(rows.len() - 2).replace(&rows[played], &row((played, &[0xFF; 16]))));
+    lab.says(1, "game audit nim dump", "FAILED");
+    lab.write("dump", "unsigned char game_bin[] = {\n  0xff, 0xff\n};\n");
+    lab.says(2, "game audit nim dump", "it is text, but in no form");
 }
 
 #[test]

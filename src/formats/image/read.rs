@@ -30,6 +30,8 @@ pub struct Dump {
     format: Format,
     /// For each byte of a word, the lowest first, its value at each address.
     lanes: Vec<Vec<Option<u8>>>,
+    /// Whether it is taken for a binary only because it is text in no form that is known.
+    is_unknown_text: bool,
     pub warnings: Vec<String>,
 }
 
@@ -46,6 +48,13 @@ pub struct Image {
     pub unseen: Vec<usize>,
 }
 
+impl Image {
+    /// False if the byte at an address may have been lost from the file.
+    pub fn is_seen(&self, address: usize) -> bool {
+        self.unseen.binary_search(&address).is_err()
+    }
+}
+
 impl Dump {
     /// A file of wide words may have `word_bytes` in each.
     pub fn parse(file: &[u8], word_bytes: usize) -> Result<Self> {
@@ -60,6 +69,7 @@ impl Dump {
                     file.len()
                 );
                 dump.lanes[0] = file.iter().copied().map(Some).collect();
+                dump.is_unknown_text = file.contains(&b'\n') && !has_control_bytes(&text);
             }
             Format::IntelHex => records::read_intel_hex(&text, &mut dump)?,
             Format::SRecord => records::read_s_records(&text, &mut dump)?,
@@ -102,6 +112,10 @@ impl Dump {
         }
         let end = self.lanes[0].len();
         require!(
+            !self.is_unknown_text || length == chip.size(),
+            "it is text, but in no form of a dump that is known; save it as a binary, as Intel HEX or with hexdump -C"
+        );
+        require!(
             length == chip.size() && end == chip.words()
                 || end <= chip.words() && self.format != Format::Binary,
             "it holds {length} bytes, but a {} holds {}; read the whole chip, or name the right one with --chip",
@@ -125,6 +139,11 @@ impl Dump {
             }
         });
         Ok(images.collect())
+    }
+
+    /// Notes that the file should have given each address below `length`.
+    pub(super) fn reach(&mut self, length: usize) {
+        self.lanes.iter_mut().for_each(|lane| lane.resize(lane.len().max(length), None));
     }
 
     pub(super) fn put(&mut self, lane: usize, address: usize, byte: u8) -> Result<()> {
@@ -152,14 +171,18 @@ pub(super) fn code_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     bare.filter(|(_, line)| !line.is_empty())
 }
 
+fn has_control_bytes(text: &str) -> bool {
+    text.contains(|c: char| c.is_control() && !c.is_whitespace() && c != '\x1a')
+}
+
 fn recognise(text: &str, size: usize) -> Format {
     let code = words::without_block_comments(text);
     let top = code_lines(&code).take(PREAMBLE).map(|(_, line)| line).collect_vec();
-    let is_binary = text.contains(|c: char| c.is_control() && !c.is_whitespace() && c != '\x1a');
+
     // A chip may well be filled with one digit, but a file of words has breaks between them.
     let has_breaks = text.contains(char::is_whitespace);
     match top.first() {
-        _ if is_binary => Format::Binary,
+        _ if has_control_bytes(text) => Format::Binary,
         Some(first) if words::is_logisim(first) => Format::Logisim,
         _ if top.iter().any(|line| records::starts_with(':', line)) => Format::IntelHex,
         _ if top.iter().any(|line| records::starts_with('S', line)) => Format::SRecord,
@@ -271,6 +294,7 @@ mod tests {
             ("00: 01 02 03 04\n> 04: 05 06 07 08\nDone", "line 2: \"> 04: 05 06 07 08\" looks like data"),
             ("00: 01 02\n*\n05: 03 04\n", "line 3: the rows that * stands for"),
             ("00: 01 02\n*\nfffffff0: 03 04\n", "line 3: the rows that * stands for"),
+            ("0000000 0100\n*\n0000010 0302\n", "line 2: a * stands for"),
             ("00 01\nxx\n", "line 2: \"xx\" is not a word"),
         ] {
             let error = Dump::parse(text.as_bytes(), 1).unwrap_err().to_string();

@@ -7,7 +7,8 @@ use super::records::hex_bytes;
 use crate::base::text::{excerpt, lines};
 use crate::base::{Result, invalid, require};
 
-const HEXDUMP_DIGITS: usize = 8;
+/// What `hexdump -C` puts between the bytes of a row and their text.
+const HEXDUMP_MARGIN: &str = "  |";
 
 /// A word, `count` times over from `address` on.
 #[derive(Clone, Copy)]
@@ -33,6 +34,8 @@ pub struct Words {
     runs: Vec<Run>,
     /// The address of the next word.
     next: usize,
+    /// How many addresses the file says that it has; 0 if it does not say.
+    length: usize,
 }
 
 fn parse_word(text: &str) -> Option<u128> {
@@ -50,7 +53,7 @@ fn addressed(line: &str) -> Option<(usize, &str)> {
         let (address, rest) = line.split_once(separator)?;
         Some((parse_address(address)?, rest))
     };
-    split_at(":").or_else(|| split_at("  ").filter(|(_, rest)| rest.contains("  |")))
+    split_at(":").or_else(|| split_at("  ").filter(|(_, rest)| rest.contains(HEXDUMP_MARGIN)))
 }
 
 pub fn is_addressed(line: &str) -> bool {
@@ -83,6 +86,11 @@ impl Words {
             for word in line.split_whitespace() {
                 match word.strip_prefix('@').and_then(parse_address) {
                     Some(address) => words.next = address,
+                    None if word == "*" => {
+                        return Err(invalid!(
+                            "line {number}: a * stands for rows as plain hexdump folds them; run hexdump -C"
+                        ));
+                    }
                     None => words.add(number, 1, word)?,
                 }
             }
@@ -139,7 +147,8 @@ impl Words {
         // `xxd` groups its bytes in twos, which shows in how the addresses rise. No reader of wide words folds its rows.
         let is_stream = rows.iter().dropping_back(1).any(|row| row.is_repeated)
             || matches!(&rows[..], [first, second, ..] if second.address == first.address + first.groups.concat().len() / 2);
-        let mut words = Self::default();
+        let length = rows.last().filter(|last| last.groups.is_empty()).map_or(0, |last| last.address);
+        let mut words = Self { length, ..Self::default() };
         for (index, row) in rows.iter().enumerate() {
             let first_run = words.runs.len();
             words.next = row.address;
@@ -199,7 +208,7 @@ impl Words {
             let word = placed.fold(0, |word, byte| word | byte);
             Run { address: bytes[0].address / word_bytes, word, digits: 2 * word_bytes, ..bytes[0] }
         });
-        Self { runs: runs.collect(), next: 0 }
+        Self { runs: runs.collect(), ..Self::default() }
     }
 
     /// Puts each byte of a word into its own lane. The design's words have `word_bytes`.
@@ -217,6 +226,7 @@ impl Words {
                 dump.put(lane, address, bytes[lane]).map_err(|error| error.on_line(*line))?;
             }
         }
+        dump.reach(self.length.min(LARGEST));
         Ok(())
     }
 }
@@ -241,12 +251,13 @@ fn rows<'a>(lines: &[(usize, &'a str)], warnings: &mut Vec<String>) -> Result<Ve
             _ => after.push((number, line)),
         }
     }
-    // `hexdump` ends with the length, in as many digits as its addresses have.
-    if let [(number, line)] = after[..]
-        && let Some(address) = parse_address(line).filter(|_| line.len() == HEXDUMP_DIGITS)
+    // `hexdump -C` ends with the length.
+    let is_hexdump = lines.get(last).is_some_and(|(_, line)| line.contains(HEXDUMP_MARGIN));
+    if let Some(&(number, line)) = after.first().filter(|_| is_hexdump)
+        && let Some(address) = parse_address(line)
     {
         rows.push(Row { line: number, address, groups: Vec::new(), is_repeated: false });
-        after.clear();
+        after.remove(0);
     }
     if let Some((number, line)) = after.iter().find(|(_, line)| looks_like_data(line)) {
         return Err(invalid!("line {number}: {} looks like data, but is not like 010: fe b0", excerpt(line)));
@@ -294,7 +305,7 @@ fn check_margin(line: &str, groups: &[&str]) -> Result<()> {
         bytes.map(|byte| if byte.is_ascii_graphic() { char::from(byte) } else { '.' }).collect();
     require!(
         as_text.to_lowercase().starts_with(&margin.to_lowercase()),
-        "{} is not a byte in hexadecimal",
+        "{} is not a byte in hexadecimal, nor the text of the bytes before it",
         excerpt(&margin)
     );
     Ok(())

@@ -67,8 +67,14 @@ impl fmt::Display for DumpAudit {
         }
         match worst_lane(&self.results) {
             Some(_) if self.shown.conclusion.verdict == Outcome::Undecided => {}
-            Some(lane) => writeln!(out, "Byte {lane} of the words, from the lowest, is wrong:")?,
-            None if !self.results.is_empty() => writeln!(out, "Every byte of a word is right. The lowest:")?,
+            Some(lane) => writeln!(
+                out,
+                "Byte {lane} of the words, from the lowest, is wrong. The addresses are those of words:"
+            )?,
+            None if !self.results.is_empty() => writeln!(
+                out,
+                "Each byte of the words is judged by itself, and all are right. For the lowest:"
+            )?,
             None => {}
         }
         self.shown.fmt(out)
