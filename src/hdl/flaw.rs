@@ -43,7 +43,7 @@ pub enum Flaw {
     )]
     UnprovedBus(Site),
     #[error(
-        "{0} is read in an always block whose sensitivity list leaves it out, so a simulator keeps an old value where a chip does not; use always @*"
+        "{0} is read in an always block whose sensitivity list leaves it out, so a simulator keeps an old value where a chip does not; use always @*, or posedge for a register"
     )]
     Insensitive(Site),
     #[error(

@@ -39,8 +39,11 @@ fn a_file_that_cannot_be_read_gets_a_short_and_plain_reason() {
     lab.write("pasted.v", right.replace('\'', "’"));
     lab.write("spaced.v", right.replace("a + b", "a\u{a0}+ b"));
     lab.write("named.v", right.replace("adder", "Adder"));
-    let said = lab.ends(1, "verilog verify solution.v --rtl pasted.v spaced.v named.v");
-    for (line, words) in said.lines().zip(["(U+2019)", "(U+00A0)", "but has Adder"]) {
+    lab.write("unended.v", right.replace("endmodule", ""));
+    let said = lab.ends(1, "verilog verify solution.v --rtl pasted.v spaced.v named.v unended.v");
+    for (line, words) in
+        said.lines().zip(["(U+2019)", "(U+00A0)", "but has Adder", "endmodule should follow"])
+    {
         assert!(line.contains("FAILED") && line.contains(words) && line.len() < 400, "{said}");
     }
 }

@@ -36,6 +36,9 @@ impl<'a> Parser<'a, '_> {
         let ports = if self.accept("(") { self.ports(&mut items)? } else { Vec::new() };
         self.expect(";")?;
         while !self.accept_any(&["endmodule", "endpackage"]) {
+            if self.ahead(0).kind == Kind::End {
+                return self.unexpected("endmodule");
+            }
             self.item(&mut items)?;
         }
         let assigned = std::mem::take(&mut self.assigned);

@@ -155,9 +155,11 @@ fn rejection(model: &Model, log: &str) -> Option<Error> {
     if log.contains(&format!("Cannot find file containing module: '{top}'")) {
         return Some(invalid!("Verilator finds no module named {top} in {}", source.origin));
     }
-    // Later errors mostly follow from the first. The lines that quote the source are indented.
+    // Later errors mostly follow from the first. The lines that quote the source are indented, and have a bar.
     let mut lines = log.lines().skip_while(|line| !line.starts_with("%Error"));
-    let errors = lines.next().into_iter().chain(lines.take_while(|line| line.starts_with(' '))).join("\n");
+    let first = lines.next();
+    let quoted = lines.take_while(|line| line.starts_with(' ')).filter(|line| line.contains(" | "));
+    let errors = first.into_iter().chain(quoted).join("\n");
     let is_about_source = std::iter::once(MAIN_FILE)
         .chain(source.data.keys().map(String::as_str))
         .any(|name| errors.contains(name));
