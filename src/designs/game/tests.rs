@@ -160,7 +160,7 @@ fn a_search_past_a_limit_stops_and_says_how_far_it_got() {
     let complaint = solve(game, symmetries, &[Side::Human], limits, &Silent).err().unwrap().to_string();
     assert!(
         complaint.contains(
-            "limit of 100 positions after folding by symmetry, 3 plies from the start and after 73 positions"
+            "limit of 100 positions after folding by symmetry, 3 plies from the start and after the moves of 73 positions"
         ),
         "{complaint}"
     );

@@ -64,7 +64,7 @@ pub struct PositionGraph {
 }
 
 impl Limits {
-    /// The usual limits, which take about 3.5 GB.
+    /// The usual limits, which take about 3 GB.
     pub const USUAL: Self = Self { positions: 1 << 26, moves: 1 << 28, plies: 10_000 };
 }
 
@@ -232,7 +232,7 @@ impl PositionGraph {
             require!(
                 count <= limit,
                 "this game is too large to solve: the search stopped at its limit of {} {what}, {plies} plies from the start and after \
-                 {} positions; make the board smaller, or give each side fewer pieces",
+                 the moves of {} positions; make the board smaller, or give each side fewer pieces",
                 grouped(limit),
                 grouped(self.unfolded())
             );
