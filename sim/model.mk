@@ -5,11 +5,11 @@ include Vdut.mk
 # The shim brings its own vl_warn.
 CPPFLAGS += -DVL_USER_WARN
 
-# Verilator's library, as one object that serves every model.
+# Verilator's library, as one object that serves every model. It is optimised, since a model passes through it at each step.
 .PHONY: runtime
 runtime:
 	printf '#include "%s.cpp"\n' $(VM_GLOBAL_FAST) > runtime.cpp
-	$(CXX) $(CXXFLAGS) $(CPPFLAGS) -O0 -c -o runtime.o runtime.cpp
+	$(CXX) $(CXXFLAGS) $(CPPFLAGS) -O1 -c -o runtime.o runtime.cpp
 
 part%.o: part%.cpp
 	$(CXX) $(CXXFLAGS) $(CPPFLAGS) $(OPT_FAST) -c -o $@ $<
