@@ -22,7 +22,7 @@ pub trait Match {
 /// A person at the keyboard, or a script on standard input.
 pub struct Dialogue {
     screen: Box<dyn Write>,
-    /// It turns until there is something to say.
+    /// The progress spinner, which is dropped before the first line is printed.
     spinner: Option<Spinner>,
 }
 
@@ -48,7 +48,7 @@ impl Dialogue {
     }
 
     pub fn say(&mut self, line: impl std::fmt::Display) {
-        // A closed screen shows at the next question.
+        // A failed write is ignored here, since the next question meets the same error and reports it.
         let _ = writeln!(self.screen(), "{line}");
     }
 

@@ -37,7 +37,8 @@ pub struct Play {
     simulate: bool,
 }
 
-/// `machine` gives that of the `solution`, with levels if it is told that it must be weak. It is needed only for `--simulate`.
+/// Plays a solved game in the terminal. `machine` builds its circuit, with levels if its argument is true, and is
+/// called only for `--simulate`.
 pub fn play(
     host: &dyn Host,
     solution: &Solution,

@@ -72,7 +72,7 @@ impl Form {
         }
     }
 
-    /// The form in which it is really built.
+    /// The form that is built on a fabric. ROMs hold a table, whichever form was asked for.
     fn on(self, fabric: Fabric) -> Self {
         if fabric == Fabric::Roms { Self::Rom } else { self }
     }

@@ -209,7 +209,8 @@ impl Locator {
         Self { bands }
     }
 
-    /// The first of the edges that count which is met on going left from a point, and where.
+    /// Casts a ray to the left from a point. Gives the first edge that it hits among those for which `counts` holds,
+    /// and the place of the hit.
     fn edge_left_of(&self, from: Point, counts: impl Fn(&Edge) -> bool) -> Option<(Edge, Point)> {
         let crossings = self
             .bands

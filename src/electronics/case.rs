@@ -34,7 +34,7 @@ const RECESS_DIAMETER: i32 = 18_600;
 const MAGNET_HOLE: i32 = 10_100;
 
 pub struct Case {
-    /// From the top of the stack down, and then the loose things.
+    /// The layers of the case from the top down, and then the loose parts.
     pub cutouts: Vec<Cutout>,
     pub screw_mm: u32,
     /// How many spacers lie above the board, and how many below.
@@ -54,7 +54,7 @@ pub struct Fit {
 }
 
 impl Fit {
-    /// Why the case is not for a board of some `size` with some `screws`, on which some parts have been `moved`.
+    /// Why the case does not fit a board of this `size` with these `screws` and `moved` parts; `None` if it fits.
     pub fn objection(&self, size: Point, screws: &[Point], moved: &[String]) -> Option<String> {
         const PLAY: i32 = 100;
         let displaced = moved.iter().filter(|reference| self.parts.contains(reference)).join(", ");

@@ -47,7 +47,8 @@ pub struct Naming<'a> {
     pub title: &'a str,
     /// The name of each of the circuit's register bits.
     pub registers: &'a [BitName],
-    /// Signals of the glue, each with whether it is the complement of what has that name.
+    /// For signals of the glue: the designer's name, and whether the signal is the complement of the wire with that
+    /// name.
     pub wires: HashMap<Literal, (BitName, bool)>,
 }
 
@@ -176,7 +177,7 @@ impl Mapped {
         Ok(Core { outputs, state })
     }
 
-    /// The net of each signal that is used. An output has the socket's, unless it has one by then.
+    /// The net of each signal that is used. An output takes the socket's net, unless its signal already has one.
     fn nets(&self, board: &mut Board, socket: &Socket, naming: &Naming) -> BTreeMap<Literal, Net> {
         let mut nets = BTreeMap::from([(Literal::FALSE, Net::GND), (Literal::TRUE, Net::VCC)]);
         nets.extend(

@@ -117,7 +117,8 @@ fn rail_of(resistor: &Part) -> Option<Net> {
     resistor.pins.iter().filter_map(|pin| pin.net).find(|net| net.is_rail())
 }
 
-/// The resistors that have the same value and the same rail, if any, in blocks whose titles differ at most in a number.
+/// Groups the resistors that could share a network: those with the same value and the same rail, in blocks whose
+/// titles differ at most in a number.
 fn resistors_by_job(board: &Board) -> Vec<Vec<&Part>> {
     let titles = board.panel.blocks.iter().flat_map(|(title, parts)| {
         parts.iter().map(move |part| (part, title.trim_end_matches(char::is_numeric)))

@@ -25,7 +25,8 @@ struct Annealer<'a> {
     rng: Rng,
 }
 
-/// The smallest partition that fits, of those that are found from a `start`; or else one that does not fit.
+/// Anneals from a `start`, and gives the partition with the fewest chips that fits. If none fits, it gives one that
+/// does not.
 pub fn fewest_chips(rules: Rules, start: Partition, effort: u32) -> Partition {
     let mut annealer =
         Annealer { rules, sums: Sums::new(rules.logic, rules.architecture), rng: Rng::with_seed(1) };

@@ -25,7 +25,7 @@ pub enum Tenant {
     Cell(Role),
 }
 
-/// Each is kept free of other signals on every chip.
+/// The pins that the user has chosen with `--pin`. Each is kept free of other signals on every chip.
 pub struct FixedPins {
     choices: Vec<(Tenant, PinChoice)>,
     pub taken: PinSet,

@@ -22,7 +22,7 @@ pub struct Slot<'a> {
 /// What a chip is told of the others.
 pub struct Neighbours<'a> {
     pub is_alone: bool,
-    /// Whether any of them reads a signal.
+    /// Whether any other chip reads the signal of a node.
     pub read: &'a dyn Fn(usize) -> bool,
 }
 
@@ -45,7 +45,7 @@ impl<'a> Slot<'a> {
         self.shown_as.unwrap_or(self.cell)
     }
 
-    /// The cell whose control says when its pin is driven, unless it always is.
+    /// The cell whose control term enables this slot's pin; `None` if the pin is always driven.
     pub fn enabled_as(self) -> Option<&'a Cell> {
         Some(self.outer()).filter(|outer| !outer.is_registered() && outer.control.is_some())
     }
@@ -197,7 +197,7 @@ impl<'a> Load<'a> {
         pin.map(|pin| holders[pin] = Some(place)).is_some()
     }
 
-    /// How many of its pads are read through a second pin, since a register's feedback has the first.
+    /// How many pads need a second pin to be read, because the feedback of their own pin carries a register.
     pub fn second_pins(&self, logic: &Logic) -> usize {
         let pads = self.slots.iter().filter_map(|slot| logic.signal(slot.shown_as?.role));
         pads.filter(|pad| self.inputs.contains(pad)).count()
@@ -248,8 +248,8 @@ impl<'a> Load<'a> {
     }
 }
 
-/// The input that could switch off all registers of a 16V8, since it is the enable of an output that shows one, and no other chip
-/// needs any of them.
+/// The input for a 16V8's common output enable, if one can be used. It must be the enable of a registered output, and
+/// no other chip may read any of the registers.
 fn shared_enable(
     Rules { logic, fixed, .. }: Rules,
     cells: &[Cell],

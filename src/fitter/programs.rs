@@ -28,7 +28,7 @@ pub struct Fit {
     pub passes: usize,
     /// The same for registers alone, if there are any.
     pub passes_to_registers: Option<usize>,
-    /// Whether an output has a macrocell apart from its register's only because it must start low.
+    /// Whether some output takes a second macrocell beside its register's, only because it must be low at power-up.
     pub repeats_low_starts: bool,
 }
 
@@ -117,7 +117,8 @@ fn add_unread_inputs(gals: &mut [Gal], rules: Rules, names: &PinNames) {
 }
 
 impl<'a> Seated<'a> {
-    /// One chip of a partition; `None` if it does not fit. The simple mode is a last resort if an unused pin would drive in it.
+    /// Assigns the pins of one chip of a partition; `None` if it does not fit. The simple mode is chosen last if it
+    /// would drive an unused pin.
     fn new(rules: Rules, partition: &'a Partition, chip: usize) -> Option<Self> {
         let loads = partition.with_neighbours(chip, |cells, neighbours| {
             Load::in_each_way(rules, cells, neighbours).collect_vec()

@@ -90,8 +90,8 @@ impl Cell {
         matches!(self.role, Role::Register(_))
     }
 
-    /// Whether its sum must be that of its value's complement, if it has no choice. A 22V10's flip-flop takes the sum as it is, and
-    /// comes up as 0.
+    /// The polarity that the sum must have, if it has no choice: `true` for the complement. A 22V10's flip-flop comes
+    /// up as 0, so a register that starts at 1 stores its complement.
     pub fn forced_polarity(&self, logic: &Logic, architecture: Architecture) -> Option<bool> {
         match self.role {
             Role::Register(index) if architecture == Architecture::V10 => logic.starts[index],

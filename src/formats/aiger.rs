@@ -79,7 +79,7 @@ fn parser_of(text: &str) -> Result<Parser<'_, u32>> {
     Ok(parser)
 }
 
-/// A signal's name is its even code.
+/// AIGER names a signal by an even number, and its complement by the next odd one.
 impl Gate for AndGate<u32> {
     type Name = u32;
 
@@ -176,7 +176,7 @@ fn push_number(file: &mut Vec<u8>, mut number: usize) {
     file.push(number as u8);
 }
 
-/// The other way; `None` if the bytes end first, or if the number has over 28 bits.
+/// Reads a number that [`push_number`] wrote. `None` if the bytes end first, or if the number has over 28 bits.
 fn take_number(bytes: &mut &[u8]) -> Option<usize> {
     let last = bytes.iter().take(4).position(|&byte| byte < 0x80)?;
     Some(

@@ -37,7 +37,7 @@ pub fn parts(purchases: &[Purchase]) -> Vec<u8> {
     super::csv(PARTS_COLUMNS, rows)
 }
 
-/// What the file of parts says of each reference.
+/// A sentence for each reference in JLCPCB's parts list, for comparison with the wire list.
 pub fn statements(text: &str) -> BTreeSet<String> {
     let rows = csv_columns(text, PARTS_COLUMNS).into_iter().flatten();
     let statements = rows.flat_map(|[part, references, footprint, number]| {

@@ -18,7 +18,8 @@ use crate::prover::{self, Decision};
 /// The solver's steps for each question of whether something can happen.
 const PROOF_STEPS: u64 = 1 << 22;
 const MOST_FLAWS: usize = 5;
-/// A board that could show the names of more would be too large to build.
+/// The most inner wires whose names are kept. A design with more is too large for a board, where the names would
+/// show.
 const MOST_WIRES: usize = 2048;
 
 /// A joined draft. The graph's outputs are the values of the module's, then whether each is x or z, then whether
@@ -259,7 +260,7 @@ fn storage(draft: &Draft, joined: &Joined, index: usize) -> Storage {
     Storage { site: draft.site(&name.word, own.line), name, is_unset, is_between_edges: false }
 }
 
-/// The flaws whose hazards can change an output or a `live` register.
+/// The flaws that matter: those whose unreliable values can reach an output or a `live` register.
 fn hazards_that_matter(joined: &Joined, live: &[usize], input_bits: usize) -> Vec<usize> {
     let graph = &joined.graph;
     let pins = live.iter().flat_map(|&index| {

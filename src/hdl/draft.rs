@@ -39,7 +39,8 @@ pub enum Nature {
 pub enum Meaning {
     /// The bit of this number, as its drivers have it.
     Net(usize),
-    /// The same, unless another process than this one sets it with `=` at the clock's edge.
+    /// A bit as a clocked `process` reads it. That is a race if another process sets the bit with `=` at the same
+    /// edge.
     Sampled { bit: usize, process: usize },
     /// The input bit of this number.
     Input(usize),
@@ -182,7 +183,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Has a bit follow a placeholder, before any other drivers.
+    /// Adds a placeholder as the first continuous driver of a bit.
     pub fn drive_with(&mut self, bit: usize, meaning: Meaning) {
         let line = self.variable_of(bit).line;
         let driver =

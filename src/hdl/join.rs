@@ -15,10 +15,11 @@ enum Progress {
     Joined(Literal),
 }
 
-/// The rails of flip-flops that are stored. Those for x and z are, only if they can be set.
+/// The flip-flop rails that become registers. A rail for x or z is stored only if it can ever be 1.
 pub type StoredRails = FxHashSet<(usize, Rail)>;
 
-/// Two continuous drivers of one bit. The first stands for all that come before the second.
+/// Two continuous drivers of one bit, which might be on together. The first is all the drivers before the second,
+/// combined.
 #[derive(Clone, Copy)]
 pub struct Rivals {
     pub bit: usize,
@@ -35,7 +36,7 @@ pub struct Joiner<'d, 'a> {
     pub hazards: Vec<usize>,
     /// The flip-flop and the rail that each of the graph's registers holds.
     pub stored: Vec<(usize, Rail)>,
-    /// Those of the bits that have been needed so far.
+    /// The pairs of drivers on the bits that have been joined so far.
     pub rivals: Vec<Rivals>,
     /// By node of the draft.
     progress: Vec<Progress>,
@@ -173,7 +174,8 @@ impl<'d, 'a> Joiner<'d, 'a> {
         }
     }
 
-    /// Whether two drivers are on together, in the graph. Two that can only pull to the same level may be.
+    /// The condition that two drivers fight, as a literal of the graph. Two that only ever pull to the same level, as
+    /// open drains do, never fight.
     pub fn meet(&mut self, rivals: Rivals) -> Literal {
         let [first, second] =
             rivals.drivers.map(|driver| [driver.value, driver.floating].map(|rail| self.join(rail)));

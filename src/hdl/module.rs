@@ -72,7 +72,7 @@ impl Module {
         graph.outputs.extend(self.enables());
         let live = graph.live_registers();
 
-        // A register that only decides where an x shows is not built, so no don't-care may depend on one.
+        // A register that only tracks unknown values is not built, so a don't-care that depends on one is dropped.
         let mut needs_dead = vec![false; graph.nodes().len()];
         for (index, register) in graph.registers.iter().enumerate() {
             needs_dead[register.now.node()] = live.binary_search(&index).is_err();
@@ -175,7 +175,8 @@ impl Module {
     pub fn start_as_after_reset(&mut self) {
         let sampled = self.graph.sampled(Edges::InEveryVector);
         let mut resets = self.interface.resets().collect_vec();
-        // The last one counts: an asynchronous one, and of those one that is named as a reset.
+        // The resets are sorted so that the preferred one is last: asynchronous before synchronous, and then one that
+        // is named as a reset.
         let is_named = |place: usize| {
             Port::bits(&self.interface.inputs).nth(place).is_some_and(|(port, _)| is_named_reset(port))
         };
@@ -195,7 +196,7 @@ impl Module {
     /// Has the unset registers that nothing gives a value in a long random run start at 0, as in an FPGA. Otherwise all
     /// that follows from them would be unknown for ever. Gives where they are.
     pub fn start_never_set_at_zero(&mut self) -> Vec<Site> {
-        /// Each stretch keeps every input mostly at a level of its own.
+        /// The random stimulus has so many stretches. In each, every input keeps mostly to one level.
         const STRETCHES: usize = 64;
         const CYCLES: usize = 32;
         let count = self.storage.len();
@@ -219,7 +220,7 @@ impl Module {
     /// Notes which inputs are resets. One that acts through an asynchronous control is. So is one that fixes some
     /// register's next value and is named as a reset, or that alone fixes those of all registers.
     pub(super) fn mark_resets(&mut self) {
-        /// Each is tried on the whole graph.
+        /// The most inputs that are tested for being a reset. Each test walks the whole graph.
         const MOST_CANDIDATES: usize = 64;
         let graph = &self.graph;
         let singles = Port::places(&self.interface.inputs)
@@ -236,7 +237,8 @@ impl Module {
         for (index, (port, place)) in candidates {
             let levels = [false, true];
             let forced = levels.map(|level| controls.sinks_with(place, level));
-            // It is active at a level that makes a control so, or else at the one without which a control cannot be.
+            // The active level is the one that forces a control to 1. Failing that, it is the opposite of the level
+            // that forces a control to 0.
             let asserts = levels.into_iter().find(|&level| forced[usize::from(level)].contains(&Some(true)));
             let allows = levels.into_iter().find(|&level| forced[usize::from(!level)].contains(&Some(false)));
             let fixed = levels.map(|level| {

@@ -95,7 +95,8 @@ impl Graph {
             .collect()
     }
 
-    /// The longest chain of registers in which each is reset by the one before it, up to a bound that ends any loop.
+    /// The length of the longest chain of registers in which each resets the next. It is capped, since such a chain
+    /// can be a loop.
     fn control_depth(&self) -> usize {
         const LONGEST: usize = 4;
         let mut chain =

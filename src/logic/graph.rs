@@ -180,7 +180,7 @@ impl Graph {
         for node in (0..self.nodes.len()).rev() {
             if within[node] {
                 within.extend(self.operands(node).iter().map(|operand| operand.node()));
-                // The first bit of a lookup fetches the others.
+                // Evaluating bit 0 of a lookup fills in all its bits, so any other bit needs bit 0 too.
                 if let Node::Data { bit, .. } = self.nodes[node] {
                     within.insert(node - usize::from(bit));
                 }

@@ -31,7 +31,8 @@ impl Table {
     }
 
     pub fn get(&self, address: u64) -> u128 {
-        // A row lies no further from its address than there are rows missing, so a full table needs no search.
+        // The row of an address has an index from `address - missing` to `address`. In a full table that leaves one
+        // row to look at.
         let count = self.rows.len() as u64;
         let missing = self.rows.last().map_or(0, |&(last, _)| last - (count - 1));
         let first = address.saturating_sub(missing).min(count);

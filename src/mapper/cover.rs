@@ -22,7 +22,8 @@ const MOST_ROUNDS: usize = 8;
 /// Weighing a proposal is a walk over the glue. So a finder's proposals times the glue's nodes are kept to this, but for a few.
 const MOST_WEIGHING: usize = 1 << 17;
 const FEWEST_WEIGHED: usize = 24;
-/// Glue of more nodes is large. A round must take this part of it away to be worth another.
+/// Glue of more nodes than this is large. On large glue, a further round is run only if the last removed at least a
+/// fifth of it.
 pub const MOST_NODES_OF_SMALL_GLUE: usize = 1000;
 const LEAST_SHARE_OF_A_ROUND: usize = 5;
 
@@ -94,7 +95,8 @@ fn widest(mut proposals: Vec<Proposal>, count: usize) -> Vec<Proposal> {
     proposals
 }
 
-/// The chips of the best proposals that go together, and whether a proof has failed, which makes the sample better.
+/// Chooses the best proposals that do not clash, and gives their chips. The flag says whether a failed proof has
+/// added a row to the sample, so that another try may do better.
 fn choose(pool: &mut Pool, draft: &Draft, proposals: Vec<Proposal>, taste: Taste) -> (Vec<WiredChip>, bool) {
     let least_saving = taste.least_saving;
     // A chip's logic may glitch, so none may stand before a reset.
@@ -104,7 +106,7 @@ fn choose(pool: &mut Pool, draft: &Draft, proposals: Vec<Proposal>, taste: Taste
     let Some(mut room) = room_with(pool.graph(), draft, &[]) else { return (Vec::new(), false) };
     let ranked = proposals.into_iter().filter(is_allowed).filter_map(|proposal| {
         let saving = room - room_with(pool.graph(), draft, &proposal)?;
-        // Registers compete for bits, so it counts what they save on each.
+        // Proposals for registers compete for the same bits, so they are ranked by their saving per bit.
         let bits: usize = proposal.iter().map(|chip| chip.holds.len()).sum();
         let sharers = if bits == 0 && taste.is_thrifty { proposal.len() } else { bits };
         (saving >= least_saving).then_some((CHIP * saving / sharers.max(1) as i32, proposal))

@@ -30,12 +30,12 @@ pub struct Bit {
     pub set: Literal,
 }
 
-/// An invariant, in the glue.
+/// An invariant in terms of the glue's signals: the `state` only ever takes one of the `values`.
 #[derive(Clone)]
 pub struct Known {
     pub state: Vec<Literal>,
     pub values: Vec<u64>,
-    /// It is 0 only where the state has none of those values, and nothing matters.
+    /// The care condition. Where it is 0, the state has none of those values, so the logic may do anything.
     pub matters: Literal,
 }
 

@@ -37,7 +37,8 @@ use cover::CHIP;
 use draft::Draft;
 use reachable::Invariant;
 
-/// The minimiser is not expected to bring glue below this part of its estimate: if it has few inputs, and if it has many.
+/// The largest factor by which the minimiser is expected to shrink glue below its estimate: with few inputs, and with
+/// many.
 const MOST_SHRINKING: [i32; 2] = [5, 2];
 const FEW_INPUTS: usize = 20;
 

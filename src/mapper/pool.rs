@@ -181,7 +181,7 @@ impl Pool {
         cofactor
     }
 
-    /// The condition on the other inputs under which `signal` equals `input`, whichever value that has.
+    /// The condition on the other inputs under which `signal` copies `input`.
     pub fn passes(&mut self, signal: Literal, input: Literal) -> Literal {
         let [high, low] = [input, !input].map(|fixed| self.cofactor(signal, &[fixed]));
         self.all(&[high, !low])

@@ -14,7 +14,7 @@ use crate::prover::{self, sweep};
 
 /// In a circuit of more nodes, no chips are looked for but plain registers.
 pub const MOST_NODES: usize = 30_000;
-/// The same where only a few chips would be of use.
+/// The node limit where a rival board exists, so that only a mapping of a few chips would be of use.
 const MOST_NODES_WITH_A_RIVAL: usize = 6000;
 /// Where the glue takes no more room than this, it is quickly searched and one gate may decide, so ties are broken in more ways.
 const MOST_ROOM_FOR_SHUFFLES: i32 = 2 * CHIP;
@@ -24,7 +24,7 @@ const SWEEP_STEPS: u64 = 1 << 18;
 
 /// Different drafts, in each of which every bit has its chip. One is of gates alone.
 pub fn drafts(job: &Job, gates: &Graph, invariants: &[Invariant]) -> Result<Vec<Draft>> {
-    // A short search adds nothing to a long one.
+    // A circuit that comes with the result of a long search is not searched again, unless an effort was asked for.
     let is_settled = job.known.is_some() && job.effort.is_none();
     let most_nodes = if job.most_chips.is_some() { MOST_NODES_WITH_A_RIVAL } else { MOST_NODES };
     let is_searched = gates.nodes().len() <= most_nodes && !is_settled;
@@ -61,7 +61,7 @@ fn taste(job: &Job, least_saving: i32) -> Taste {
     Taste { least_saving, is_thrifty: false, seed: None, most_chips: job.most_chips.unwrap_or(usize::MAX) }
 }
 
-/// Glue of many `nodes` gets only two.
+/// The heuristics to try first. Large glue gets only two, to save time.
 fn first_tastes(job: &Job, nodes: usize) -> Vec<Taste> {
     let mut tastes = vec![taste(job, 0), Taste { is_thrifty: true, ..taste(job, CHIP / 2) }];
     if nodes <= cover::MOST_NODES_OF_SMALL_GLUE {

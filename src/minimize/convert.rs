@@ -138,7 +138,7 @@ impl Converter {
                 .entry(minmax(a, b))
                 .or_insert_with(|| self.network.add(Cell::and(&[a, b], false)));
         }
-        // A gate of a chip takes both inputs in one sense. It is best if no inverter is needed for that.
+        // A chip's gate inverts both of its inputs or neither. Prefer the form that needs no extra inverter.
         let senses = if a.is_inverted && b.is_inverted { [true, false] } else { [false, true] };
         let mut forms = itertools::iproduct!(senses, [false, true]);
         let gate = |wires: [Wire; 2], (sense, inverts): (bool, bool)| {

@@ -255,7 +255,8 @@ impl Tally {
         self.shared.extend((after != Sharers::default()).then_some((package, after)));
         self.count_gates(NAND3, after.outside() - before.outside());
         let packages = |sharers: Sharers| (sharers.inside() + holds - 1) / holds;
-        // The rest of such a package is of little use, so its first cell is charged for most of it.
+        // The spare room of a decoder or a multiplexer package is seldom used, so its first cell is charged for most
+        // of the package.
         let room = |sharers: Sharers| sharers.inside() + (PACKAGE - holds) * packages(sharers);
         self.room += room(after) - room(before);
         self.shared_packages += packages(after) - packages(before);

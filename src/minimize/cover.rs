@@ -58,7 +58,7 @@ fn split(
     let (on, off) = (halves(on), halves(off));
     let mut covered = Vec::new();
     for side in 0..2 {
-        // Only what is off on the other side needs this input in its term.
+        // A term needs this input only for the on-set rows whose twin, with the input flipped, is in the off-set.
         let within = Cube { care: prefix.care | 1 << top, value: prefix.value | (side as u32) << top };
         covered.push(split(
             top,

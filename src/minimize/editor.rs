@@ -27,7 +27,7 @@ pub struct Editor {
     /// The open cell and all that follow from it, in order and as a mark on each.
     followers: Vec<Signal>,
     follows: Vec<bool>,
-    /// The outputs that are among the followers.
+    /// The outputs that depend on the open cell.
     suspects: Vec<usize>,
     /// The signals that the open cell may read.
     pub divisors: Vec<Signal>,
@@ -269,8 +269,8 @@ impl Editor {
         true
     }
 
-    /// Gives the open cell and its followers the values that they have with its new function. Fails if those steer an interaction to a
-    /// row on which they are wrong.
+    /// Updates the values of the open cell and its followers for its new function. Gives `false` if the new answers
+    /// would lead an interaction to a row on which the network is wrong.
     #[inline(always)]
     fn adopt_values(&mut self, cell: &Cell) -> bool {
         let (root, blocks) = (self.followers[0], self.blocks);
@@ -295,7 +295,8 @@ impl Editor {
         is_safe
     }
 
-    /// Explores an interaction anew if the open cell, in changing on some rows, changes an answer that matters.
+    /// Follows the interaction again if the `changed` rows alter an answer that matters. Gives whether all rows that
+    /// it then reaches are right.
     fn steer(&mut self, changed: &[Block]) -> bool {
         let output = |index: usize, block: usize| {
             changed[block].select(self.output(index, block, true), self.output(index, block, false))
@@ -321,7 +322,7 @@ impl Editor {
                     cell.reconnect(place, wire);
                 }
             }
-            // Two lines of a decoder may not become one.
+            // The cost may forbid the result, as when two address lines of a decoder would become one signal.
             if cell != self.cells[signal] && self.cost.admits(&cell) {
                 self.attach(cell);
                 self.detach(self.cells[signal]);

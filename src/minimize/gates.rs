@@ -117,7 +117,7 @@ impl Proposer {
         if editor.cost == Cost::And && new_gates == 2 && random.bool() {
             return parity_of_ands(editor, &self.levels[0], random);
         }
-        // Each gate but the last lacks one fanin, which the next is to make.
+        // Gates are drafted from the top down. Each but the last has one open fanin, which the next gate fills.
         let mut unfinished = [None; 2];
         let mut depth = 0;
         let mut cell = loop {
@@ -142,7 +142,7 @@ impl Proposer {
         editor.cost.admits(&cell).then_some(cell)
     }
 
-    /// The open cell as it is, and then a gate that joins it with a signal which makes no difference.
+    /// Adds a redundant wire: the open cell, ANDed with a signal that does not change it on any row that matters.
     #[inline(always)]
     pub fn with_another_wire(&self, editor: &mut Editor, root: Signal, random: &mut Rng) -> Option<Cell> {
         let own = editor.cells[root as usize];

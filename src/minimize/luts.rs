@@ -6,7 +6,8 @@ use super::gates::some_divisor;
 use super::network::{CONSTANTS, Cell, Function, MOST_FANINS, Signal, Wire};
 use crate::base::Rng;
 
-/// The chances that a LUT keeps fewer than three fanins, that one is opened up, and that an unrelated signal joins them.
+/// The probabilities that a proposal keeps fewer than three fanins, replaces a fanin by that cell's own fanins, or
+/// takes an unrelated signal.
 const NARROW_CHANCE: f32 = 0.3;
 const OPENING_CHANCE: f32 = 0.4;
 const STRANGER_CHANCE: f32 = 0.4;
@@ -33,7 +34,8 @@ impl Support {
         crate::logic::bits::ones((self.ones & self.zeros).into())
     }
 
-    /// The LUT, given for each mixed pattern whether a `last` fanin is to be inverted there. What is left open is chosen at random.
+    /// Builds the LUT. A pattern of the support that has both 1s and 0s is decided by the `last` fanin, whose mask
+    /// says where it is inverted. Don't-cares are filled at random.
     fn cell(&self, last: Option<(Signal, u16)>, random: &mut Rng) -> Cell {
         let patterns = 1 << self.count;
         let (mixed, mask) = (self.ones & self.zeros, (1u16 << patterns) - 1);

@@ -43,7 +43,8 @@ use starts::Start;
 
 /// One unit of effort, which is about a tenth of a second on two cores.
 pub const STEPS_IN_AN_EFFORT: u64 = 50_000_000;
-/// On the way, a circuit of fewer gates gets less than its whole effort, by the square of its size, down to a sixteenth.
+/// When minimising is part of another job, a circuit of fewer gates than this gets less effort: by the square of its
+/// size, down to a sixteenth.
 const GATES_FOR_FULL_EFFORT: u64 = 100;
 /// A search that was asked for goes by the smallest network so far: one of fewer wires gets less in proportion, down to a sixteenth.
 const WIRES_FOR_FULL_EFFORT: u64 = 240;
@@ -71,7 +72,7 @@ pub enum Purpose {
 }
 
 impl Purpose {
-    /// So many of some `steps` as are worth spending on a network.
+    /// The share of the `steps` that is worth spending on a network of this size.
     fn deserved(self, steps: u64, network: &Network) -> u64 {
         let wires: u64 = network.cells.iter().map(|cell| u64::from(cell.count)).sum();
         let share = wires.clamp(WIRES_FOR_FULL_EFFORT / 16, WIRES_FOR_FULL_EFFORT);

@@ -86,7 +86,7 @@ impl Problem {
         };
         let mut kept: Vec<usize> =
             (0..self.inputs).filter(|&input| self.steering.is_some() || !is_idle(input)).collect();
-        // A search needs some input.
+        // The problem is left whole if it needs every input, or none, since a search must have at least one.
         if kept.len() == self.inputs || kept.is_empty() {
             kept = (0..self.inputs).collect();
             return (self, kept);

@@ -12,7 +12,7 @@ use crate::logic::bits::{self, mask, width_for};
 
 /// With more rows, only neighbouring inputs are tried together.
 const MOST_ROWS_SEARCHED: usize = 1 << 16;
-/// Nor with more inputs.
+/// With more inputs than this too, only neighbouring inputs are tried together.
 const MOST_INPUTS_SEARCHED: usize = 22;
 /// The hash of a case in which the table lists nothing.
 const NO_ROWS: u64 = 0;
@@ -80,7 +80,8 @@ impl Spread {
     }
 }
 
-/// Encoders, each of which narrows what the one before has left; and the last table, with none of them, with one and so on.
+/// Adds one encoder after another until the table fits a ROM. Gives the encoders, and the remaining table before the
+/// first and after each.
 fn steps(whole: Stage, rom: Rom) -> (Vec<Stage>, Vec<Stage>) {
     let inputs = whole.lines.len();
     let mut encoders: Vec<Stage> = Vec::new();

@@ -142,7 +142,8 @@ impl CareSets {
     }
 }
 
-/// The fewest of the `primes`, and at most `limit`, of which `missed` finds no cube that must lie within one of them and does not.
+/// A smallest cover of at most `limit` `primes`. `missed` gives a cube that a cover leaves out, and is called until
+/// it finds none.
 fn fewest(primes: &[Cube], limit: usize, missed: impl Fn(&[Cube]) -> Option<Cube>) -> Option<Vec<Cube>> {
     let mut table = CoveringTable { rows: Vec::new(), steps_left: SEARCH_STEPS };
     let mut cubes = Vec::new();

@@ -55,7 +55,7 @@ fn in_slices(network: &Network, cost: Cost, steps: u64, watcher: Watcher, seeds:
     let mut slices = Vec::new();
     let mut rest = &order[..];
     while !rest.is_empty() {
-        // Even a small network has two slices, unless the draw leaves it whole.
+        // A slice's size is random, so even a small network is usually cut in two.
         let most = MOST_CELLS_IN_A_SLICE.min(order.len());
         let (slice, later) = rest.split_at(seeds.usize(most.div_ceil(2)..=most).min(rest.len()));
         slices.push((slice, seeds.fork()));

@@ -154,7 +154,7 @@ impl<'a> Window<'a> {
         let outputs = self.whole.simulate(&goal.inputs, goal.blocks());
         let relevant =
             goal.reached(|index, block| outputs[index][block]).expect("the network meets the goal");
-        // By pattern, the mask of the changes that do no harm; 0 if it never occurs.
+        // For each pattern of the window's inputs, a mask of the harmless `changes`; 0 if the pattern never occurs.
         let mut harmless = vec![0u32; 1 << self.inputs.len()];
         column::rows(&relevant)
             .for_each(|row| harmless[usize::from(patterns[row])] = bits::mask(changes.len()) as u32);

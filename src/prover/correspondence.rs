@@ -36,7 +36,8 @@ pub fn merged(graph: &Graph, stop: Stop) -> Graph {
     graph.clone()
 }
 
-/// The graph with one register for each class, and what each of the old ones would take next, less its initial value.
+/// Assumes the classes to be right. Gives the graph with one register for each class, and each old register's next
+/// value, inverted if it starts at 1.
 fn assuming(graph: &Graph, leaders: &Leaders) -> (Graph, Vec<Literal>) {
     let mut assumed = Graph::default();
     let mut sources = assumed.add_inputs(graph.inputs().len());

@@ -35,12 +35,13 @@ use video::{Link, Pmod, Screen};
 pub enum Shell {
     #[default]
     Generic,
-    /// Generic, but with the input that lets a clocked circuit take a step. A step that is not taken must change nothing.
+    /// The generic shell, with the name of the input that lets a clocked circuit take a step. While that input is 0,
+    /// nothing may change.
     Stepped(String),
     Serial(Console),
     Video(Screen),
     Panel(Arc<dyn FrontPanel>),
-    /// Generic, but with what a board can show of a user's module.
+    /// The generic shell, with the facts about a user's module that a board can show.
     Machine(MachineView),
 }
 

@@ -13,7 +13,8 @@ use crate::verify::{THOROUGH, runs_for};
 
 /// The flip-flops that each input passes.
 const STAGES: usize = 2;
-/// No longer a wait for the next step is simulated; the proof covers that. At the usual rate, each built-in board waits less.
+/// The longest wait for a step that is simulated, in cycles. Longer ones are left to the proof. At the usual rate,
+/// every built-in board waits less.
 const LONGEST_WAIT: u64 = 1 << 23;
 /// A wait is simulated this many cycles at a time, which bounds the memory for the answers.
 const CYCLES_AT_A_TIME: usize = 1 << 18;
@@ -148,7 +149,8 @@ struct Runs {
 }
 
 impl Runs {
-    /// The start of a run whose last step changes the outputs most often if it is repeated. `place` is that of the step input.
+    /// The prefix of one of the `runs` whose last step, if it is repeated, changes the outputs most often. `place` is
+    /// the bit of the step input.
     fn liveliest(&self, runs: &[Vectors], place: usize) -> Option<Vectors> {
         const LONGEST_START: usize = 200;
         const REPEATS: usize = 4;

@@ -89,7 +89,8 @@ pub struct Trial {
     pub before_edge: Option<Pattern>,
     /// Our own circuit gives the first.
     pub allowed: Vec<Pattern>,
-    /// The number of an earlier trial, if this one counts only for a circuit that gave the first answer there.
+    /// The index of an earlier trial that this one depends on. It applies only if the circuit gave the first allowed
+    /// answer there.
     pub only_after: Option<usize>,
 }
 

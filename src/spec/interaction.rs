@@ -48,7 +48,8 @@ pub trait Subject {
 }
 
 pub struct Exploration {
-    /// For each input of the first call to [`Subject::require`], the earlier one without whose answer it would not matter.
+    /// For each input of the first call to [`Subject::require`], the index of the input whose answer leads to it, if
+    /// any.
     pub parents: Vec<Option<usize>>,
     /// One run of the loop, for a waveform.
     pub example: Vectors,

@@ -15,7 +15,8 @@ pub struct Reference {
     pub has_idle_input: bool,
     /// How many of the graph's last registers only say whether the others have been given values since power-up.
     pub unset_flags: usize,
-    /// Whether it has registers that nothing ever sets, and that are taken to start at 0. A circuit may then have such too.
+    /// Whether it has registers that nothing ever sets, which are taken to start at 0. The circuit under test is then
+    /// allowed the same.
     pub assumes_zeros: bool,
 }
 

@@ -31,7 +31,7 @@ pub fn write(
     // Two runs take turns. A file system without locks is still written to.
     let _lock = File::open(folder).inspect(|handle| drop(handle.lock()));
     manifest.origins = origins.iter().flat_map(|(path, sum)| origins_of(folder, path, sum)).collect();
-    // A search that goes on in its own folder replaces the file that it started from.
+    // A file that is being replaced is no origin. That happens when `minimize` starts from its own earlier output.
     manifest.origins.retain(|origin, _| !files.contains_key(origin));
     let staging = folder.join(STAGING);
     let previous =
@@ -154,7 +154,7 @@ fn stage_and_move(folder: &Path, contents: &[(&str, &[u8])], stale: &[String]) -
     uninterrupted(|| {
         for name in stale {
             let _ = fs::remove_file(folder.join(name));
-            // This fails, as it should, unless that was the last file there.
+            // Removes the subfolder if it is now empty. The call fails harmlessly otherwise.
             let _ = name.rsplit_once('/').map(|(below, _)| fs::remove_dir(folder.join(below)));
         }
         for (name, _) in contents {

@@ -84,8 +84,8 @@ impl Grader<'_> {
         self.request.judge(self.host, dut)
     }
 
-    /// A solution that needs a reset may happen to forget its power-up state without one, as a shift register does.
-    /// Another coding of the same machine need not.
+    /// Compares outputs only from the first reset on, if the solution needs a reset. The solution may lose its
+    /// power-up state without one, as a shift register does, but another coding of the same machine need not.
     fn judged_once_reset(&self, mut dut: Dut) -> Dut {
         let spec = &self.unit.spec;
         let resets = spec.interface.resets().map(|(place, reset)| (place, reset.active)).collect_vec();

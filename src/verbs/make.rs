@@ -20,7 +20,7 @@ pub struct Output {
     pub place: String,
 }
 
-/// What the user is told once they have been.
+/// The report on the files, which is shown once they have been written.
 #[derive(Serialize, Display)]
 #[display("{summary}")]
 pub struct Built<S> {

@@ -232,7 +232,7 @@ impl Audit<'_> {
             .filter(|_| self.spec.interface.output_bits() <= 8 && unseen_from.is_none());
         if let Some(interaction) = interaction {
             match interaction.explore(&mut rom, false) {
-                // The bytes that are missed say more than their consequences do.
+                // A lost game that comes from wrong bytes is no error here, since those bytes are reported below.
                 Err(Error::Fault(_)) if !rom.missed.is_empty() => {}
                 explored => drop(explored?),
             }

@@ -213,7 +213,7 @@ impl<'a> Checker<'a> {
         self.vectors += inputs.len() as u64;
         self.trail.clone_from(inputs);
         let response = self.device.run(inputs)?;
-        // Otherwise the inputs with no answer would pass unseen.
+        // A missing answer would otherwise never be compared, and so would pass.
         assert_eq!(response.outputs.len(), inputs.len(), "a device answers every vector");
         Ok(response)
     }

@@ -53,7 +53,7 @@ pub fn from_any_start(miter: &Graph, unset: &[usize]) -> Graph {
     graph
 }
 
-/// A miter whose alarm is also raised in a cycle after whose edge the given one's would be.
+/// The same miter, checked both before and after each clock edge.
 pub fn at_both_moments(miter: &Graph) -> Graph {
     let mut graph = miter.clone();
     let after = miter.inputs().iter().copied().chain(miter.registers.iter().map(|register| register.next));
@@ -73,7 +73,8 @@ pub fn of_unknowns(reference: &Reference, netlist: &Netlist) -> Graph {
     with_alarm(miter, reference, &flags)
 }
 
-/// The same by a rougher rule: all may depend on that until the input at `place` has had this `level`.
+/// A cheaper miter than [`of_unknowns`]: it takes every output to be unknown until the input at `place` has had this
+/// `level`.
 pub fn of_missed_reset(reference: &Reference, netlist: &Netlist, place: usize, level: bool) -> Graph {
     let mut miter = Graph::default();
     let inputs = miter.add_inputs(netlist.graph.inputs().len());
@@ -84,7 +85,8 @@ pub fn of_missed_reset(reference: &Reference, netlist: &Netlist, place: usize, l
     with_alarm(miter, reference, &vec![is_waiting; 2 * reference.output_bits()])
 }
 
-/// `flags` say of each of a netlist's outputs whether it may depend on how that came up.
+/// Sets a miter's alarm. `flags` has a signal for each output of the netlist, which is 1 while that may depend on the
+/// power-up state.
 fn with_alarm(mut miter: Graph, reference: &Reference, flags: &[Literal]) -> Graph {
     let width = reference.output_bits();
     let inputs = miter.inputs().to_vec();

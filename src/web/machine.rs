@@ -25,11 +25,11 @@ pub struct Machine {
     switches: Vec<Switch>,
 }
 
-/// The first outputs of each graph are the design's.
+/// The circuit that was read back. In each graph, the design's own outputs come first.
 enum Circuit {
     Copper(Graph, Box<Probe>),
     Fuses(Graph),
-    /// With the images under the names of their files.
+    /// ROMs, with their images by file name.
     Images(Box<dyn Device>, Files),
 }
 
@@ -184,7 +184,7 @@ impl Front {
 }
 
 impl Switch {
-    /// One that puts any number on its inputs.
+    /// A switch with a position for every number that its `inputs` can spell.
     fn numbered(label: String, inputs: Vec<usize>) -> Self {
         let positions = (0..1 << inputs.len()).map(|number: usize| number.to_string()).collect();
         Self { reference: None, label, positions, start: 0, is_on_a_square: false, inputs, first: 0 }

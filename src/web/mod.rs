@@ -168,7 +168,7 @@ impl Session {
     }
 }
 
-/// What an earlier job should have left.
+/// The value that an earlier job has kept. It is missing if that job was cancelled.
 fn earlier<T>(kept: &mut Option<T>) -> Result<&mut T> {
     kept.as_mut().ok_or_else(|| invalid!("what this goes on from was cancelled; start it again"))
 }

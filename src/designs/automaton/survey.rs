@@ -8,7 +8,7 @@ use crate::solvers::semigroup::{Action, Budget, Cascade, Id, TOP};
 /// The values that the registers take together are listed only up to this many steps of a level.
 const MOST_STEPS_WALKED: usize = 1 << 23;
 
-/// An event, with the set that the levels above allow before it and after it.
+/// An event as one level sees it: `old` and `new` are the sets that the levels above hand down before and after it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Step {
     pub event: usize,
@@ -39,7 +39,8 @@ impl Level {
     }
 }
 
-/// The levels from the top down, by following every event from the reset; `None` if the registers take too many values.
+/// Surveys the levels, from the top down, by following every event from the reset state. `None` if there are too many
+/// states to walk.
 pub fn of_reachable(cascade: &Cascade) -> Option<Vec<Level>> {
     let events = cascade.skeleton.images.automaton.events();
     let mut levels: Vec<Level> = cascade.levels().map(|_| Level::default()).collect();
@@ -65,7 +66,7 @@ pub fn of_reachable(cascade: &Cascade) -> Option<Vec<Level>> {
     Some(levels)
 }
 
-/// The same, with all that each can be asked whatever the registers above it hold.
+/// Surveys the levels with every step that each could be given, whatever the registers above it hold.
 pub fn of_all(cascade: &Cascade, budget: &Budget) -> Result<Vec<Level>> {
     let skeleton = &cascade.skeleton;
     let mut asked: FxHashSet<Step> =

@@ -32,7 +32,8 @@ impl FirstRow {
         parsed.map_err(|error| error.at("--init"))
     }
 
-    /// The widest ring of up to so many `dots`. If there is a background, it is one that closes with no seam, if any does.
+    /// The default width of the ring: the widest of at most `dots` cells on which the background pattern joins up, if
+    /// there is one.
     pub fn usual_width(&self, dots: usize) -> usize {
         const SEAM: i64 = 32;
         let Self::Line(line) = self else { return dots };
@@ -128,7 +129,7 @@ impl Viewer for Watcher {
             Some(RESEED),
             None,
         ];
-        // The frame that the monitor passes over has shown the first row.
+        // The monitor skips the first frame, which showed the first row, so the next frame starts a step later.
         let mut top = Some(self.array.after(&self.first, 1));
         let mut is_paused = false;
         let mut noise_is_next = true;

@@ -68,7 +68,8 @@ struct Charter<'a> {
     symmetries: &'a [Symmetry],
     playout: Playout<'a>,
     nodes: IndexMap<Position, Node>,
-    /// Whether a position is followed in every line that leads to it.
+    /// Whether a position that several lines of play reach is expanded under each of them, and not just under the
+    /// first.
     is_tree: bool,
 }
 
@@ -142,7 +143,7 @@ impl<'a> Charter<'a> {
             .collect()
     }
 
-    /// The nearest rows that a line of play leads to, or its own if it ends with one.
+    /// The row of a `line` of play if the line ends where the ROM is asked; otherwise the next rows below it.
     fn rows_from(&self, line: &[Position], mirrored: bool) -> Vec<Row> {
         let position = line[line.len() - 1];
         let node = self.playout.index_of(position).unwrap_or_default();

@@ -111,7 +111,7 @@ impl Parts {
         if half_made.is_empty() { Ok(parts) } else { parts.guiding(module, machine, settings, half_made) }
     }
 
-    /// The same, but on each of the `half_made` boards with the rest of its move in place of a fault.
+    /// These outputs, changed so that each of the `half_made` boards shows the rest of its move in place of a fault.
     fn guiding(
         self,
         module: &mut Sensing,

@@ -35,7 +35,8 @@ pub fn boards(machine: &Machine) -> Result<Vec<HalfMade>> {
     Ok(if is_free || boards.len() <= MOST_ROWS_IF_SPREAD { boards } else { Vec::new() })
 }
 
-/// What is left of the move on each board that a machine of one level passes through; `None` where moves disagree.
+/// For each board that shows while a move is half made, what is left of that move. The outer `None` means that
+/// several moves pass through the board and disagree; the inner one, that nothing is left.
 fn rests(machine: &Machine) -> Result<BTreeMap<Board, Option<Option<Move>>>> {
     let (solution, game) = (&machine.solution, &machine.solution.game);
     let mut rests = BTreeMap::new();

@@ -203,7 +203,7 @@ impl Entry {
         }
     }
 
-    /// All that a human can enter as a whole move, and that the rules forbid.
+    /// The illegal moves that a human could enter in full in a position.
     pub fn illegal_moves(&self, position: Position) -> Vec<Move> {
         let lifted = self.game.cells().filter(|&cell| self.lifts(position, cell)).collect_vec();
         let origins = lifted.iter().copied().map(Some).chain([None]);

@@ -114,7 +114,8 @@ impl Habits {
     }
 }
 
-/// Where a plain move would lead; `None` if it lifts no piece of the mover's, or lands on one.
+/// The position after a move that only brings a piece to its square. `None` if the piece to lift is not the mover's,
+/// or if the square holds one of the mover's own.
 fn plainly(Position { board, to_move }: Position, Move { from, to }: Move) -> Option<Position> {
     let (own, other, lifted) = (board.of(to_move), to_move.other(), from.map_or(0, Cell::mask));
     let board = board.with(to_move, own & !lifted | to.mask()).with(other, board.of(other) & !to.mask());

@@ -17,8 +17,8 @@ struct Monitor<'a> {
     outcomes: &'a Outcomes,
 }
 
-/// Adds inputs for a position and for an answer to the graph in which `outcomes` were worked out, and makes its
-/// output say whether the answer is right.
+/// Completes the graph in which the `outcomes` were worked out. It gains inputs for a position and an answer, and one
+/// output that says whether the answer is right.
 pub fn finish(
     mut graph: Graph,
     player: &Player,
@@ -72,8 +72,8 @@ impl Monitor<'_> {
         self.graph.all(&bounds)
     }
 
-    /// Whether arriving at the position on three buses wins, or else it is `certain`. With `signed`, x is in
-    /// two's complement.
+    /// Whether the position on the three buses is `certain`, or else whether a move that arrives there wins. If
+    /// `signed`, x is in two's complement.
     fn look_up(&mut self, position: &[Bus], signed: bool, certain: fn(Position) -> bool) -> Literal {
         let [x_bits, y_bits, size_bits] = [0, 1, 2].map(|bus| position[bus].len());
         let most = self.player.most_y as i64;

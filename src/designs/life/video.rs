@@ -115,7 +115,7 @@ impl Viewer for Watcher {
         let script = presses.into_iter().flat_map(|control| [Some(control), None]).chain([None, None]);
         let script = std::iter::repeat_n(None, GENERATIONS).chain(script);
 
-        // `None` stands for noise. The frame that the monitor passes over has written the first field.
+        // `None` stands for noise. The monitor skips the first frame, during which the shell writes the first field.
         let mut expected = self.start.clone();
         let (mut is_paused, mut noise_is_next) = (false, true);
         let mut last_press = None;
@@ -130,7 +130,7 @@ impl Viewer for Watcher {
             if monitor.frames <= GENERATIONS && field.population() > 0 {
                 monitor.chosen = Some(frame);
             }
-            // What was pressed during the frame before acts on the field that this one leaves behind the beam.
+            // The shell writes the next field while it draws this one, so a press takes effect two frames later.
             expected = match last_press {
                 Some(RESEED) => self.start.clone().filter(|_| !noise_is_next),
                 _ if is_paused && last_press != Some(SINGLE_STEP) => Some(field),

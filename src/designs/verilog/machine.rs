@@ -139,8 +139,8 @@ impl Machine {
         }
     }
 
-    /// Asks nothing of the registers at power-up. If no input then brings back the initial values, or if an input is
-    /// `needed` and there is none, a reset is added.
+    /// Makes the machine fit for hardware whose registers come up with any value. It adds a reset input if no input
+    /// restores the initial values, or if an input is `needed` and it has none.
     pub fn make_restartable(&mut self, needed: bool, host: &dyn Host) {
         let lacks_input = needed && self.module.interface.inputs.is_empty();
         if lacks_input || !self.can_be_reset() {

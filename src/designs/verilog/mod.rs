@@ -124,7 +124,7 @@ impl Options {
         self.edition.unwrap_or_default()
     }
 
-    /// Changes a machine's ports as they must be for what they are joined to, and gives the shell for that.
+    /// Adapts a machine's ports to what the target joins them to, and gives the shell that goes around it.
     fn fit(&self, machine: &mut Machine, needs: Needs, facts: &mut Facts, host: &dyn Host) -> Result<Shell> {
         if needs.fabric == Fabric::Roms {
             machine.order_for_roms(self.edition());

@@ -90,7 +90,8 @@ fn stored_bits(module: &Module) -> Vec<usize> {
         .collect()
 }
 
-/// The values of the outputs and the next state, then whether each of those is a don't-care, and then that none is z.
+/// The next-state logic as a clockless graph. Its outputs come in three parts: the values of the outputs and the next
+/// state, a don't-care flag for each, and a z flag for each, which is always 0.
 fn opened(module: &Module, order: &[usize], is_inverted: impl Fn(usize) -> bool) -> Graph {
     let width = module.interface.output_bits();
     let mut closed = module.graph.clone();

@@ -67,7 +67,7 @@ pub fn check(netlist: &Netlist) -> Result<Analysis<'_>> {
     let own_ma: f64 = netlist.parts.iter().map(|part| own_milliamps(part.kind)).sum();
     let supply_ma = own_ma + 1e3 * islands.iter().map(Island::most_supply_amps).sum::<f64>();
     let supply_ma = (supply_ma * 10.0).ceil() / 10.0;
-    // A short has been told of already.
+    // A short would overload the fuse too, so the fuse is judged only on a board with no other problem.
     if problems.is_empty() {
         problems.extend(supply::weak_fuses(netlist, supply_ma));
     }

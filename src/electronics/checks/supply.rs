@@ -76,7 +76,7 @@ fn far_end(part: &Part, near: Net) -> Option<Net> {
     part.pins.iter().filter_map(|pin| pin.net).filter(|&net| net != near).exactly_one().ok()
 }
 
-/// The problem of a CC pin that has no resistor of its own to ground.
+/// The problem of a CC pin that lacks its own 5.1k resistor to ground, without which a USB-C source gives no power.
 fn unasked(netlist: &Netlist, socket: &Part, name: &str) -> Option<Problem> {
     let pin = socket.pin_named(name)?;
     let is_right = pin.net.is_some_and(|net| {

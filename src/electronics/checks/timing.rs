@@ -246,7 +246,8 @@ fn bounces(island: &Island, listener: &Part, input: &Pin, clock: String) -> Opti
         if island.is_high(low, listener, input) == island.is_high(high, listener, input) {
             continue;
         }
-        // It is enough that one direction be slow: the other then trips at the first touch, and stays.
+        // One slow direction is enough to debounce: the fast direction trips at the first touch, and the slow one
+        // keeps it from tripping back.
         let earliest = ratings::earliest_trips(listener.kind);
         let soonest = |from: &State, to: &State, volts: f64| {
             island.least_seconds(&from.volts, to, node) * time_constants(from, to, node, volts)

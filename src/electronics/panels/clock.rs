@@ -152,7 +152,8 @@ fn oscillator(board: &mut Board, hz: f64, clock: Net) -> Vec<Inverter> {
     vec![button, [timing, pulses], [either, clock_n], [clock_n, clock]]
 }
 
-/// The ohms and the picofarads for a rate. The capacitor is the smallest power of ten that keeps the resistor low.
+/// The oscillator's resistor in ohms and capacitor in picofarads. The capacitor is the smallest power of ten that
+/// needs at most 100k.
 fn timing_parts(hz: f64) -> (u32, u64) {
     const MOST_OHMS: f64 = 100e3;
     const LARGEST_PICOFARADS: u64 = 10_000_000;

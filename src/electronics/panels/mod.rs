@@ -118,7 +118,7 @@ pub struct Panel {
     pub gals: Vec<String>,
     /// How many positions of a rotary wheel are wired, unless there is one for each opening.
     pub wheel_positions: Option<usize>,
-    /// The opening at each of those positions, unless they simply come in turn.
+    /// The opening at each position of the wheel; `None` if the openings simply follow in order.
     pub wheel_openings: Option<[u8; ROTARY_POSITIONS]>,
     /// The value at which a spinning counter starts again after its highest.
     pub wheel_restart: usize,

@@ -39,7 +39,7 @@ type Spot = (usize, Point);
 
 #[derive(Default)]
 struct NetPads {
-    /// The box around those that do not move.
+    /// The bounding box of the net's pads on parts that do not move.
     fixed: Option<Rect>,
     /// Each group that has pads of this net, with the net's index in the lists of that group's variants.
     members: Vec<(usize, usize)>,
@@ -49,7 +49,7 @@ struct Annealer {
     /// For each group, the ways in which it may lie.
     variants: Vec<Vec<Variant>>,
     room: Rect,
-    /// What a group must keep off if it lies on the surface, and what if it has holes.
+    /// The areas that a group must avoid: first for a surface-mount group, then for one with holes.
     obstacles: [Vec<Rect>; 2],
     has_holes: Vec<bool>,
     /// By the index of the net.
@@ -59,7 +59,7 @@ struct Annealer {
 }
 
 impl Plans<'_> {
-    /// One for each of the `gaps`, which is the room that is left around each group for tracks.
+    /// A floorplan for each of the `gaps`. A gap is the room that is left around each group for tracks.
     pub fn with_gaps(self, gaps: impl Iterator<Item = i32>) -> impl Iterator<Item = Floorplan> {
         let (mut failures, mut seed) = (0, 0);
         gaps.map(move |gap| {

@@ -32,7 +32,7 @@ impl FrontPanel {
         let status = panel.lamps.iter().tail(status_legends.len()).zip(status_legends);
         let lamps = status.map(|(lamp, legend)| {
             let mut lamp = stock.take(&lamp.led).captioned(legend);
-            // The same blank line under each spaces them evenly.
+            // An invisible legend gives every lamp the same width, so that they are spaced evenly.
             lamp.legends.push(Mark::Text(Text::new(" ".repeat(8), point(0, 4 * CELL), LETTER)));
             lamp
         });

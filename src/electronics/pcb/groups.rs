@@ -19,7 +19,7 @@ const LONGEST_LEGEND: usize = 20;
 #[derive(Clone, Default)]
 pub struct Group {
     pub parts: Vec<Placed>,
-    /// They are all on the front.
+    /// The group's silkscreen marks, which are all on the front.
     pub legends: Vec<Mark>,
     /// Each chip and its capacitor, by their places in the netlist.
     pub decoupled: Vec<[usize; 2]>,
@@ -35,7 +35,7 @@ pub enum Site {
     Facing,
     TopEdge,
     BottomEdge,
-    /// At the bottom edge too, but with no margin, so that a plug can reach it.
+    /// At the bottom edge with no margin, so that a plug can reach it.
     Flush,
 }
 
@@ -49,7 +49,7 @@ pub struct Stock<'a> {
 }
 
 impl Group {
-    /// A line of text, at the edge that the `others` leave more of.
+    /// The board's title as a group, at the top or the bottom edge, whichever the `others` leave more room on.
     pub fn title(words: &str, others: &[Self]) -> Self {
         let taken = |site: &Site| {
             let there = others.iter().filter(|other| {
@@ -211,7 +211,7 @@ impl<'a> Stock<'a> {
         };
         let mut beside = self.take(&capacitor.reference);
         let own = &mut beside.parts[0];
-        // Its supply pad is on the right, with its texts above, before it is posed.
+        // Turn the capacitor so that its supply pad is on the right, and keep its texts above it.
         if capacitor.net(1) == Some(Net::VCC) {
             own.pose.turns = 2;
             let centre = own.footprint.centre();

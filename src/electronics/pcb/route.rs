@@ -41,7 +41,7 @@ type Path = Vec<Node>;
 /// The same, as places on the board.
 pub type Route = Vec<(Point, Layer)>;
 
-/// Who may take a step.
+/// Which nets may use a step of the routing grid.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Access {
     Open,
@@ -56,7 +56,7 @@ pub struct Router {
     columns: usize,
     /// By node: who may step to the right of it, and who below.
     steps: Vec<[Access; 2]>,
-    /// By cell: who may change layer there, and at what cost.
+    /// By cell: which nets may have a via there, and its cost.
     changes: Vec<(Access, u32)>,
     /// By node: how many nets run through it, and what its past conflicts add to its cost.
     users: Vec<u32>,
@@ -92,7 +92,7 @@ impl Access {
         self == Self::Open || self == Self::Only(net)
     }
 
-    /// Narrows it to the net of some copper that lies near.
+    /// Allows only the net that owns some nearby copper. If that net is already barred, the step is closed to all.
     fn restrict(&mut self, owner: Option<Net>) {
         *self = owner.filter(|&net| self.admits(net)).map_or(Self::Closed, Self::Only);
     }

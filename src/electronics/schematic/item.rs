@@ -312,8 +312,8 @@ impl Block<'_> {
         chain
     }
 
-    /// How far to the right a net belongs: first what is driven here, then what comes from elsewhere, then the rails, and
-    /// last what is only listened to.
+    /// A net's rank from left to right in a drawing: nets that are driven in this block, nets from other blocks, the
+    /// rails, and last nets that only go to inputs.
     fn lateness(&self, net: Option<Net>) -> u8 {
         let is_on = |net: Net, side: Point| {
             self.pins_on(net).any(|(shape, pin)| shape != Shape::TwoPins && pin.outwards == side)

@@ -113,7 +113,7 @@ const ROLES: [Role; 9] = [
     Role("front stencil", &[".gtp"], "Paste,Top"),
     Role("back stencil", &[".gbp"], "Paste,Bot"),
 ];
-/// A board can be made without the roles after so many.
+/// So many of the first roles must be in a zip. The rest are optional.
 const NEEDED_ROLES: usize = 5;
 /// How the layers describe themselves that change nothing on the board.
 const HARMLESS_FUNCTIONS: [&str; 4] = ["Glue", "Other", "AssemblyDrawing", "Drillmap"];

@@ -294,7 +294,8 @@ impl<'a> Parser<'a> {
                 flattened(&arguments).map(Value::Generated)
             }
             ("monoid" | "monoidbygenerators", _) => flattened(&arguments).map(|mut generators| {
-                // Some power of any permutation is the identity.
+                // A monoid holds the identity. It is added unless a generator is a permutation, some power of which
+                // is the identity.
                 if !generators.iter().any(Transformation::is_permutation) {
                     generators.push(Transformation::default());
                 }
@@ -309,7 +310,8 @@ impl<'a> Parser<'a> {
         })
     }
 
-    /// The transformation that sends `points` to `images`, if those count from 1.
+    /// Makes the transformation that sends `points` to `images`, and records it as written. `None` if a point is
+    /// below 1.
     fn write(&mut self, points: &[i64], images: &[i64]) -> Result<Option<Value>> {
         let from_zero = |list: &[i64]| {
             list.iter().map(|point| usize::try_from(point - 1).ok()).collect::<Option<Vec<usize>>>()
@@ -333,7 +335,8 @@ fn range(start: &[i64], last: i64) -> Option<Vec<i64>> {
     (first + steps * step == last).then(|| (0..=steps).map(|count| first + count * step).collect())
 }
 
-/// False of a title, and of a statement such as `Size(S)` or `LoadPackage("semigroups")`.
+/// Whether a statement that cannot be read might define generators, and so must not be skipped. A title, `Size(S)`
+/// and `LoadPackage("semigroups")` cannot.
 fn may_hold_generators(words: &[Token]) -> bool {
     let has_call_that_makes = words.iter().tuple_windows().any(|(word, next)| {
         let name = word.text.to_lowercase();

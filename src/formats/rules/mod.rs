@@ -53,7 +53,7 @@ pub struct RulesFile {
 
 #[derive(Debug)]
 pub enum Given {
-    /// By the short keys.
+    /// The rules are given by keys such as `line` and `moves`, with no script.
     Keys(Box<BoardGame>),
     Script {
         script: Box<Script>,

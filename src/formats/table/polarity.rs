@@ -27,7 +27,7 @@ pub struct Marked {
     pub polarity: Polarity,
 }
 
-/// Reads the marks of all the outputs, since one name can tell of another.
+/// The polarity of each output. All names are read together, since `D_L` beside `D_H` is no mark of active low.
 pub fn marks(names: &[String], edition: Edition) -> Vec<Marked> {
     let marked = names.iter().map(|name| {
         let (stem, polarity) = match active_low(name) {
@@ -52,7 +52,7 @@ fn strip_in_any_case<'a>(name: &'a str, prefix: &str, suffix: &str) -> Option<&'
         .then_some(stem)
 }
 
-/// For a name that has none of the plainest marks.
+/// The stem and the polarity of a name that [`active_low`] does not recognise, such as `nOE` or `not_ready`.
 fn spelling<'a>(name: &'a str, all: &[String]) -> (&'a str, Polarity) {
     const CLEAR: [[&str; 2]; 8] = [
         ["n_", ""],
@@ -87,7 +87,7 @@ fn spelling<'a>(name: &'a str, all: &[String]) -> (&'a str, Polarity) {
     if let Some(stem) = UNCLEAR.iter().find_map(|[prefix, suffix]| strip_in_any_case(name, prefix, suffix)) {
         return (stem, Polarity::Doubtful);
     }
-    // These may also tell a low byte from a high one, or register B from register A.
+    // `_L` and `_B` need not mean active low: they may name a low byte beside `_H`, or register B beside `_A`.
     for (suffix, others) in [("_l", ["_h", "_r"]), ("_b", ["_a", "_c"])] {
         if let Some(stem) = strip_in_any_case(name, "", suffix) {
             let has_sibling = all

@@ -125,7 +125,8 @@ impl<'a> Runner<'a> {
         let [mut clear, mut set] = [Literal::FALSE; 2];
         let is_forced = |next: &Option<Bit>| next.is_none_or(|next| next == Bit::ZERO || next == Bit::ONE);
         if !nexts[1..].iter().all(is_forced) {
-            // Such a bit is mostly a loop's counter or the like, which nothing outside the block reads.
+            // The bit is marked unreliable, and not refused, since it is often a loop counter that nothing outside
+            // the block reads.
             let site = self.draft.site_of(bit, edges.line);
             return Ok(self.draft.unreliable(Flaw::AsynchronousLoad(site)));
         }

@@ -48,7 +48,8 @@ struct Runner<'a> {
     store: Store,
     /// What the running process has read of the world outside it, by bit.
     readings: FxHashMap<usize, Reading>,
-    /// The variables that it has read outside any function or task.
+    /// The variables that the running process has read outside any function or task, which are those that `@*` waits
+    /// for.
     listened: FxHashSet<usize>,
     is_initial: bool,
     /// The first bits of the memories that an `initial` block has given some words. Their other words are x.

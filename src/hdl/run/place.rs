@@ -114,7 +114,8 @@ impl<'a> Runner<'a> {
                     refuse!(line, "there is no field named {name}; check its spelling");
                 };
                 let below: usize = fields[index + 1..].iter().map(|(_, field)| field.width).sum();
-                // A field is the second of some elements that are each as wide as all that lies below it.
+                // A field is selected as element 1 of an array whose elements are as wide as all the lower fields
+                // together.
                 place.steps.push(Step::fixed(1, 2, 1, below));
                 Ok(Place { shape: fields[index].1.clone(), ..place })
             }

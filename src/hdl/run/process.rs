@@ -296,7 +296,8 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    /// Marks the readings whose change would not make a clockless process run again. Its `own` bits are set with `=`.
+    /// Marks as flaws the bits that a clockless process reads, but whose change would not run it again. `own` are the
+    /// bits that it sets with `=`.
     fn bind_readings(&mut self, sensitivity: &Sensitivity, own: &FxHashSet<usize>) {
         let readings = std::mem::take(&mut self.readings).into_iter().sorted_by_key(|&(bit, _)| bit);
         for (bit, Reading { placeholder, line }) in readings {

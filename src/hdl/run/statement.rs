@@ -195,7 +195,7 @@ impl<'a> Runner<'a> {
         );
     }
 
-    /// The exits within the running function, or else within the process.
+    /// The indices of the exits that belong to the running function, or to the process outside any function.
     fn own_exits(&self) -> std::ops::Range<usize> {
         self.calls.last().map_or(0, |frame| frame.first_exit)..self.exits.len()
     }

@@ -155,7 +155,7 @@ impl<'a> Preprocessor<'a> {
                 (Some(used), _) => self.expand(substituted(&used, directive, input)?, depth + 1)?,
                 (None, Some((_, true))) => drop(rest_of_line(line, input)),
                 (None, Some((_, false))) => {}
-                // The parser complains of it, if it is in a module that is used.
+                // An undefined macro is passed on. The parser reports it, if it is in a module that is used.
                 (None, None) => self.tokens.push(directive),
             },
         }

@@ -32,7 +32,7 @@ impl<'a> Parser<'a, '_> {
         if self.is_name(self.ahead(0)) && self.ahead(1).is(":") {
             self.skip_past(":")?;
         }
-        // These only promise something to a synthesizer. A simulator gives the same values with or without them.
+        // `unique` and `priority` are only hints to a synthesizer. A simulator gives the same values without them.
         self.accept_any(&["unique", "unique0", "priority"]);
         let action = match self.peek() {
             "begin" => return self.block(),

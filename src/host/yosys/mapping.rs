@@ -55,7 +55,7 @@ pub fn to_gates(host: &dyn Host, circuit: &Circuit) -> Result<(Graph, usize)> {
     let mut mappings: Vec<Graph> =
         QUICK.par_iter().map(|script| map(&yosys, work.clone(), circuit, script)).collect::<Result<_>>()?;
     if mappings[0].nodes().len() <= SMALL {
-        // They give up on some circuits, which costs only a chip or two.
+        // The thorough scripts fail on some circuits. That is ignored, since it costs only a chip or two.
         mappings
             .par_extend(THOROUGH.par_iter().flat_map(|script| map(&yosys, work.clone(), circuit, script)));
     }

@@ -160,7 +160,8 @@ impl ChipType {
 impl Gate {
     pub const INVERTER: Self = Self { operator: Operator::And, inputs: 1, inverts: true };
 
-    /// The level at which to hold its spare inputs, so that it does the work of `guest`; if it can.
+    /// The level at which to tie this gate's spare inputs so that it acts as the narrower gate `guest`; `None` if it
+    /// cannot.
     pub fn idle_level_as(self, guest: Self) -> Option<bool> {
         match self.operator {
             _ if guest.inputs > self.inputs => None,

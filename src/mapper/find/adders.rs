@@ -129,8 +129,8 @@ fn used_inputs(pool: &Pool) -> impl Iterator<Item = Literal> {
     pool.graph().inputs().iter().copied().filter(|&input| pool.readers(input) > 0)
 }
 
-/// Each gate that may be a bit of a sum, with the operands whose every change it follows. The earliest gates come
-/// first.
+/// The gates that may be bits of a sum, the earliest first. Each comes with its candidate operands: the signals whose
+/// every change flips it.
 fn leaders(pool: &Pool) -> Vec<(Literal, Vec<Literal>)> {
     let gates = pool.gates().collect_vec();
     let operands =
@@ -179,7 +179,8 @@ impl<'a> Index<'a> {
         self.by_rows.get(&rows.normalised()).map(|signal| signal.inverted_if(rows.has(0)))
     }
 
-    /// The longest chains from each signal that does not lie well up an earlier one. That one's first column may be an accident.
+    /// The longest carry chains from each sum bit. A bit in the third or a later column of an earlier chain starts
+    /// none; one in the second does, since the first column may be a false match.
     fn chains(&self) -> Vec<Chain> {
         let mut chains: Vec<Chain> = Vec::new();
         for starts in self.columns.chunk_by(|a, b| a.0.sum == b.0.sum) {
@@ -260,7 +261,7 @@ impl<'a> Index<'a> {
                     (Column { sum, a, b }, majority(a_rows, b_rows, carry))
                 },
             );
-            // The senses are those that make a carry which the next column needs, or which at least something does.
+            // Prefer the polarities whose carry feeds a next column, and then those whose carry is an existing gate.
             let rank = |(_, carry): &(Column, Rows)| {
                 (
                     following(*carry).is_none(),

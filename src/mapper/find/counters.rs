@@ -50,7 +50,8 @@ pub fn find(pool: &mut Pool, draft: &Draft, stock: Stock) -> Vec<Proposal> {
 /// The chain that starts at a bit, found by experiment. With the chain so far full, the next bit is the one that most often
 /// toggles with the last, and keeps still when that is emptied.
 fn chain(pool: &mut Pool, draft: &Draft, first: &Bit, toggles: Literal, counts_down: bool) -> Vec<Bit> {
-    // The rows on which the first bit toggles may be few, so they are repeated with an eighth of the state changed.
+    // The sample may have few rows on which the first bit toggles. More are made by copying those, with an eighth of
+    // the state bits flipped.
     let seeds = pool.rows(toggles).iter().cycle().take(ROWS).collect_vec();
     let mut rng = crate::base::Rng::with_seed(110);
     let inputs =
@@ -80,7 +81,7 @@ fn chain(pool: &mut Pool, draft: &Draft, first: &Bit, toggles: Literal, counts_d
         let scores =
             others.map(|bit| (bit, (counting & toggled(&full, bit) & !toggled(&empty, bit)).count()));
         let Some((&next, 1..)) = scores.min_by_key(|&(_, score)| Reverse(score)) else { return chain };
-        // A decimal digit is never full, whatever its logic would then do.
+        // The chain ends if the carry into the next bit cannot occur. A decimal digit, for one, never reaches 15.
         let carries = chain.iter().map(|bit| bit.now).chain([!next.now, next.next]);
         if !pool.can_hold(&carries.map(|level| level.inverted_if(counts_down)).collect_vec()) {
             return chain;

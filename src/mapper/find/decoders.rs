@@ -23,7 +23,7 @@ struct Term {
     levels: Vec<bool>,
 }
 
-/// The inputs that must be 1 for the outputs of one decoder, and what else must be.
+/// What enables one decoder: the inputs that must be 1, and one further condition.
 type Enables = (Vec<Literal>, Literal);
 
 pub fn find(pool: &mut Pool, _draft: &Draft, stock: Stock) -> Vec<Proposal> {

@@ -66,7 +66,8 @@ pub fn find(pool: &mut Pool, draft: &Draft, stock: Stock) -> Vec<Proposal> {
     proposals
 }
 
-/// A driver for each leg, if the values of a `driver` are a choice among lighter words. Those values must be signals that were given.
+/// Splits a `driver` whose values are a choice among simpler words into one driver for each word. Its values must be
+/// signals of the pool's original graph.
 pub fn drivers_of_legs(pool: &mut Pool, driver: &Driver) -> Option<Vec<Driver>> {
     let values = driver.lines.iter().map(|&[value, _]| value).collect_vec();
     let sets = selects_of_trees(pool)
@@ -201,7 +202,7 @@ fn choice(pool: &Pool, signal: Literal, cases: &[Literal]) -> Option<Choice> {
 /// A choice groups the cases by which of them have the same leg. Each grouping gives two words: the choices that have
 /// that very grouping, and all the choices that can do with it.
 fn words(pool: &mut Pool, cases: &[Literal], choices: &[Choice]) -> Vec<Word> {
-    // For each case, the first that has the same leg.
+    // For each case, the index of the first case that selects the same leg.
     let grouping = |choice: &Choice| {
         choice
             .legs

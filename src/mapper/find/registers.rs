@@ -11,7 +11,8 @@ use crate::mapper::flip_flops::{Stored, register, values, width};
 use crate::mapper::pool::Pool;
 use crate::mapper::rows::Rows;
 
-/// The chips that can hold a word, in the order in which they are liked: for one with no asynchronous reset, and for one with.
+/// The chips that can hold a word, in order of preference: first for a word with no asynchronous reset, then for a
+/// word with one.
 const TYPES: [&[&str]; 2] = [&["173", "377", "161", "163", "194"], &["161", "173", "194"]];
 const DEEPEST_PATH: usize = 32;
 
@@ -22,7 +23,8 @@ pub fn find(pool: &mut Pool, draft: &Draft, stock: Stock) -> Vec<Proposal> {
     let buffered = buffers.flat_map(|chip| &chip.inputs).map(|&(_, signal)| signal).collect_vec();
     for (holds, word) in words(pool, &bits) {
         let mut own = with_enable(pool, &word, holds, stock);
-        // A 194 may save an inverter, but a 173 may save the buffer.
+        // The 194 is left out for a word that feeds a bus: it may save an inverter, but the three-state 173 may save
+        // the whole buffer.
         if stock.has("173") && buffered.contains(&word[0].now) {
             own.retain(|chips| chips[0].chip_type.number != "194");
         }
@@ -67,7 +69,8 @@ fn words(pool: &mut Pool, bits: &[Stored]) -> Vec<(Literal, Vec<Stored>)> {
     words.into_values().filter(|(holds, word)| *holds != Literal::FALSE && word.len() > 1).collect()
 }
 
-/// The condition under which a bit keeps either value, and that under which each path of choices brings its value back.
+/// Candidate hold conditions for a bit: the exact one under which it keeps its value, and one for each multiplexer
+/// path that feeds its value back.
 fn ways_of_holding(pool: &mut Pool, bit: &Stored) -> Vec<Literal> {
     let mut ways = vec![pool.passes(bit.next, bit.now)];
     let mut paths = vec![(bit.next, Vec::new())];

@@ -37,7 +37,7 @@ pub fn find(pool: &mut Pool, draft: &Draft, stock: Stock) -> Vec<Proposal> {
 }
 
 fn chains(pool: &Pool, bits: &[Stored]) -> Vec<Vec<Stored>> {
-    // By the rows on which they pass a bit on: from each bit, the next.
+    // For each shift condition, given as rows of the sample: a map from each bit to the bit that takes its value.
     let mut links: IndexMap<Rows, IndexMap<usize, usize>> = IndexMap::new();
     for (from, giver) in bits.iter().enumerate() {
         let [low, high] = [Rows::NONE, Rows::ALL].map(|rows| pool.experiment(&[(giver.now, rows)]));

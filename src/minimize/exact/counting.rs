@@ -33,7 +33,8 @@ pub fn lower_bound(problem: &Problem, cost: Cost) -> usize {
     // A cell joins its fanins into one signal, so it leaves this many fewer.
     let joined = if cost == Cost::Lut4 { MOST_FANINS - 1 } else { 1 };
     let for_all = inputs_read.saturating_sub(needy.len()).div_ceil(joined);
-    // Whichever of the widest outputs comes first must join its own inputs, and each of the others is a later cell.
+    // With the outputs sorted by support, take the k widest. The first of them in the network needs enough cells to
+    // join its inputs, and each of the others is one more cell.
     let for_widest = distinct
         .iter()
         .enumerate()

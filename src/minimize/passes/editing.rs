@@ -82,7 +82,8 @@ fn on_sample(
 ) {
     let mut right = editor.network();
     let trial_steps = (whole.blocks() * (2 * right.cells.len() + 4 * right.outputs.len())) as u64;
-    // The steps between two trials grow while the sample proves good enough, and shrink when it does not.
+    // The number of steps between checks on all rows. It grows while the sample proves good enough, and shrinks when
+    // it does not.
     let mut stretch = trial_steps;
     while editor.steps < steps && !editor.order.is_empty() {
         let mut found = best.clone();

@@ -119,7 +119,8 @@ impl Chain {
         let steps: f64 = self.records.iter().map(|record| record.steps).sum();
         let weights = Pass::ALL.map(|pass| {
             let record = self.records[pass as usize];
-            // Its gain over its due, both from one cell up, so that a single stroke of luck counts for little.
+            // The pass's gain divided by the gain expected for its steps. Adding 1 to both keeps one lucky result
+            // from dominating.
             let favour = (1.0 + record.gain) / (1.0 + gain * record.steps / steps.max(1.0));
             pass.usual_share(cost) * favour.clamp(1.0 / MOST_FAVOUR, MOST_FAVOUR)
         });

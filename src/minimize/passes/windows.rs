@@ -68,7 +68,7 @@ fn annealed(
     Some(best.network)
 }
 
-/// Forgets the window's cells, and anneals a new start.
+/// Builds the window's function from scratch, and anneals that.
 fn rebuilt(goal: &Goal, own: &Network, cost: Cost, budget: &mut Budget, random: &mut Rng) -> Option<Network> {
     const STEPS_FOR_A_START: u64 = 200_000;
     let most_cells = MOST_GROWTH * own.cells.len();

@@ -143,7 +143,8 @@ impl<'a> Decomposer<'a> {
     fn disjointly(&mut self, function: &Function, bound: usize, row: usize) -> Option<Made> {
         let (inner, others): (Vec<usize>, Vec<usize>) =
             (0..function.wires.len()).partition(|input| bound >> input & 1 == 1);
-        // The signal is 0 on the row, and 1 where the lowest bound input differs from it.
+        // The bound set's signal is taken to be 0 on `row`. It is then 1 where the lowest bound input alone is
+        // flipped.
         let toggles = inner.iter().map(|&input| 1 << input).collect_vec();
         let table = function.on.reindexed(row & !bound, &toggles).inverted_if(function.on.get(row));
         let wires = inner.iter().map(|&input| function.wires[input]).collect();

@@ -11,7 +11,7 @@ use crate::logic::{Graph, Literal, bits};
 /// Odd constants up to this are tried as factors and as divisors. An even one only moves the bits.
 const LARGEST_CONSTANT: u8 = 31;
 
-/// A number in it is the width of the first operand, unless it is said to be another thing.
+/// An arithmetic operation. Its number is the width of its first operand, unless the variant says otherwise.
 #[derive(Clone, Copy, Debug, Display, PartialEq, Eq)]
 pub enum Operation {
     #[display("a sum, difference or comparison")]

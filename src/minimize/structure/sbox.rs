@@ -23,7 +23,7 @@ pub fn build(functions: &[Function], random: &mut Rng) -> Option<Graph> {
     let table = bytes_of(&functions.iter().map(|function| function.on.clone()).collect_vec());
     table.iter().all_unique().then_some(())?;
     let tower = Tower::random(random);
-    // The input that is mapped to 0.
+    // The centre is the input byte that the first affine map sends to 0.
     let centre = (0..=u8::MAX).find(|&centre| tower.maps(&table, centre, 1).is_some())?;
     let graphs = (0..TRIES).filter_map(|_| {
         let tower = Tower::random(random);

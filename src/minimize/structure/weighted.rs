@@ -145,7 +145,8 @@ struct Program<'a> {
     solution: Solution,
     /// The weights, and then the bias.
     unknowns: Vec<Variable>,
-    /// The least sum of each level that occurs, but the lowest; and the least that is too large for the level before that.
+    /// For each level but the lowest, two variables: its least sum, and the least sum that is too large for the level
+    /// below.
     floors: Vec<[Variable; 2]>,
 }
 

@@ -24,7 +24,7 @@ const MOST_READINGS: usize = 3;
 const OUTPUTS_MATCHED_ANYWAY: usize = 8;
 /// So many operations that fit a sample of one output are tried on every row.
 const MOST_CANDIDATES: usize = 8;
-/// An ALU has at most so many inputs that choose its operation, which are looked for among one more.
+/// The most control inputs of an ALU. They are chosen from one more candidate than this.
 const MOST_CONTROLS: usize = 4;
 
 /// For each number of inputs, the operations' outputs by their [`Truth::minority`]. It is filled as it is needed.

@@ -203,7 +203,7 @@ impl Compiler {
         }
     }
 
-    /// The first part must not be constant.
+    /// The steps of a program for the AND of two `parts`, of which the first is not constant.
     fn and_steps(&mut self, parts: &[Part; 2], order: Order) -> usize {
         match parts[1].table[..] {
             [false] => 0,
@@ -212,7 +212,8 @@ impl Compiler {
         }
     }
 
-    /// For a commutator of this `order`. That of two involutions is none itself; any other pair of orders will do.
+    /// The cheapest orders of two elements whose commutator has this `order`, with their steps. In A5, the commutator
+    /// of two involutions never has the order 2.
     fn cheapest_orders(&mut self, parts: &[Part; 2], order: Order) -> (usize, [Order; 2]) {
         let pairs = itertools::iproduct!(Order::BOTH, Order::BOTH).map(<[Order; 2]>::from);
         let pairs = pairs.filter(|&orders| order == Order::Three || orders != [Order::Two; 2]);

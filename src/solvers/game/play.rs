@@ -135,7 +135,7 @@ impl Game {
                 rules.moves(position.board, position.to_move, &mut boards);
                 boards.is_empty() && position.board.occupied() != mask(self.size())
             }
-            // A script ends every game so.
+            // A script's game ends only when there is no move, so every ending counts as stuck.
             Moves::Listed(listed) => listed.outcome(position).is_some(),
         }
     }

@@ -17,7 +17,8 @@ const MOVES: &str = "moves";
 const RESULT: &str = "result";
 const MOVE_KEYS: [&str; 4] = ["to", "from", "board", "again"];
 
-/// The limits of one call. Rhai counts a value's size with all that it holds, and does so whenever that changes.
+/// The limits of one call of a script. Rhai measures a nested value in full each time that it changes, so larger
+/// limits cost time.
 const MOST_STEPS: u64 = 1_000_000;
 const MOST_CALL_LEVELS: usize = 100;
 const MOST_NESTING: usize = 128;
@@ -163,7 +164,8 @@ impl<'a> Runner<'a> {
         globals.build_index();
         let globals = Rc::new(globals);
         engine.register_global_module(globals.clone()).register_static_module("global", globals);
-        // Only now are those values known as constants, which a closure need not capture.
+        // The script is compiled again, now that its globals are constants, so that its closures need not capture
+        // them.
         let program = compile(&engine)?;
         Ok(Self { script, engine, program, printed })
     }

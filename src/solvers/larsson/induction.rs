@@ -55,7 +55,8 @@ impl Outcomes {
         let descent = most_y - y;
         match self.variant.kind {
             Kind::Takeaway => Span::new(0, most_x),
-            // A move goes left by up to its triangle's h + Γ + 1, and each h but the first was paid for in rows.
+            // A move goes left by at most h + Γ + 1. Every h but the first is at most the rows that an earlier move
+            // went down.
             Kind::Triangle if descent == 0 => Span::new(0, most_x),
             Kind::Triangle => Span::new(
                 -most_y - descent * (self.variant.behind() + 1),

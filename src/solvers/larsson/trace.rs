@@ -32,7 +32,8 @@ struct Run {
     ones: Vec<Vec<u8>>,
 }
 
-/// A place to which a path's start may be moved, and whether its odd positions would have to be P there, or else its even ones.
+/// A false match that the path must rule out: a start in another run, and whether the path's odd or its even
+/// positions would have to be P there.
 #[derive(Clone, Copy)]
 struct Rival {
     run: usize,
@@ -108,7 +109,7 @@ struct Tracer {
 }
 
 impl Tracer {
-    /// The rivals at which a path would still be optimal, once it has been drawn on from its position number `first`.
+    /// The false matches that the path has not ruled out yet. Only its positions from number `first` on are checked.
     fn surviving(&self, rivals: &[Rival], path: &[Position], first: usize) -> impl Iterator<Item = Rival> {
         rivals.iter().copied().filter(move |rival| {
             let mut needed =
@@ -208,7 +209,8 @@ fn trace_triangles(variant: Variant, name: &str) -> Result<Trail> {
     });
     let mut trails: Vec<Trail> = tries.collect();
     trails.sort_by_key(|trail| (trail.0.len(), trail.height()));
-    // The rivals leave out what is far from a glider, and the paths that end on row 0, where any legal move wins.
+    // Each path is confirmed by a full search. The false matches leave out places far from a glider, and paths that
+    // end on row 0, where any legal move wins.
     for trail in trails {
         let places: Vec<_> =
             tracer.others.iter().map(|other| other.game.locate(&trail, ROWS as u64)).try_collect()?;

@@ -65,7 +65,7 @@ pub(super) fn holonomy<'a>(
     if edges.is_empty() {
         return Ok(None);
     }
-    // Two ways for each member, of four bytes for each state.
+    // Each member has two maps, to and from the representative, of four bytes for each state.
     budget.memory(2 * 4 * class.members.len() * images.sets[class.members[0]].len())?;
     let [out, home] = ways(images, class, &edges);
     let tile_numbers: Vec<(Id, u32)> = class.tiles.iter().copied().zip(0..).sorted().collect();

@@ -170,7 +170,7 @@ impl<'a> Skeleton<'a> {
             .collect::<Result<_>>()?;
         let mut skeleton = Self { class_of: vec![u32::MAX; images.sets.len()], images, classes };
         for at in 0..skeleton.classes.len() {
-            // Its own members have no class yet, and so count as 0.
+            // The class's own members have not been given their class yet, so their height reads as 0.
             let height =
                 1 + skeleton.below(&skeleton.classes[at]).map(|set| skeleton.height(set)).max().unwrap_or(0);
             skeleton.classes[at].height = height;

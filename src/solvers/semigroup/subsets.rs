@@ -12,7 +12,7 @@ const NO_SET: Id = Id::MAX;
 /// The sets below a node are those that start with the states on the way to it.
 #[derive(Clone, Copy)]
 struct Node {
-    /// Bits that every set below has in its signature.
+    /// The AND of the signatures of all sets below this node.
     shared: u64,
     /// The set that ends here, if any.
     set: Id,
@@ -93,7 +93,7 @@ struct Search<'a> {
 /// A node on the way down.
 struct Visit {
     node: usize,
-    /// The places of the states that lead to it.
+    /// A mask of the states on the path to this node, by their places in the set.
     way: u128,
     /// How many states of the set have been passed, and the first child that is still to be looked at.
     passed: usize,

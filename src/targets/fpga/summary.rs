@@ -42,7 +42,7 @@ pub struct Summary {
     pub cautions: Vec<String>,
 }
 
-/// Of an array of equal cells.
+/// The throughput of an array of equal cells.
 #[skip_serializing_none]
 #[derive(Serialize)]
 struct Speed {

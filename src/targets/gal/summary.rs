@@ -87,7 +87,7 @@ impl Summary {
             fitted: fitted.collect(),
             pins,
             delay_ns: fit.passes as u32 * DELAY_NS,
-            // A register's own delay is taken to be that of a pass.
+            // The clock-to-output delay is taken to equal one pass through the array.
             top_mhz: fit.passes_to_registers.map(|passes| 1000 / (passes as u32 * DELAY_NS + SETUP_NS)),
             may_glitch: fit
                 .may_glitch

@@ -93,7 +93,7 @@ pub fn contradiction(
             return Ok(fault(file, what));
         }
     }
-    // The drawings show the circuit that the untouched netlist has.
+    // The drawings are current if the wire list is unedited, or if the unedited KiCad netlist still agrees with it.
     let is_vouched = !folder.has_changed(WIRE_LIST) || !folder.has_changed(&net_file);
     let stale = DRAWINGS.into_iter().find(|file| !is_vouched && folder.has(file));
     Ok(stale.and_then(|file| fault(file, "it was drawn before the edit".into())))

@@ -22,7 +22,7 @@ const MOST_TABLE_BITS_COMPARED: usize = 1 << 21;
 pub struct Search {
     pub stock: Stock,
     pub effort: Option<u32>,
-    /// The count of a board that this one must equal to be of use.
+    /// The chip count of another board. This one is of use only if it has no more.
     pub rival: Option<usize>,
 }
 

@@ -292,7 +292,7 @@ fn check<'a>(netlist: &'a Netlist, record: &Record) -> Result<Analysis<'a>> {
 }
 
 fn check_rate(analysis: &Analysis, hz: f64, switch: &str) -> Result<()> {
-    /// What the steps between values of resistors leave.
+    /// The error of the rate that the steps between standard resistor values can cause.
     const TOLERANCE: f64 = 0.15;
     /// An oscillator may run so many times faster than its parts say.
     const SPREAD: f64 = 2.0;

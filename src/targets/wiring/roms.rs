@@ -69,7 +69,7 @@ pub fn add(
     let mut core = Core { outputs: data.clone(), state: Vec::new() };
     let mut address = socket.inputs.clone();
     if !graph.registers.is_empty() || !job.pads.is_empty() {
-        // A bit that a plain output shows has that one's net.
+        // A state bit that is also a plain output shares that output's net, so it needs no net here.
         let is_shown = |now: Literal| (0..outputs).any(|place| graph.outputs[place] == now && !is_pad(place));
         let state = (0..graph.registers.len()).map(|register| {
             if is_shown(graph.registers[register].now) { Net::GND } else { board.net(&label(register)) }

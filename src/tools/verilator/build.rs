@@ -17,7 +17,8 @@ use crate::tools::{Native, Scratch};
 
 const SHIM: &str = include_str!("../../../sim/shim.cpp");
 const RULES: &str = include_str!("../../../sim/model.mk");
-/// Tables take minutes to build for a wide `case`, and 5.006 gets some trees of gates wrong.
+/// `-fno-table` saves minutes on a wide `case`. `-fno-const-bit-op-tree` turns off an optimisation that 5.006 gets
+/// wrong.
 const OPTIONS: &str = "--cc --prefix Vdut --Mdir obj --no-timing --timescale-override 1ns/1ps \
     -Wno-fatal -Wno-lint -Wno-style -Wno-BLKANDNBLK -fno-table -fno-const-bit-op-tree --output-split 2000";
 /// Without this, 5.052 searches every inner `case` of a ROM for every vector. Older versions refuse the option.
@@ -196,7 +197,7 @@ fn parts_of(objects: &Path) -> Vec<String> {
 fn make(host: &Native, objects: &Path, arguments: &[String]) -> Result<()> {
     let compiler = host.runner(CXX)?.program;
     let mut make = host.runner(MAKE)?;
-    // Asking shows within the user's limit whether it works at all.
+    // A make that hangs is found here, within the user's time limit, before the limit is raised.
     make.version()?;
     make.limit = make.limit.max(LEAST_COMPILE_LIMIT);
     fs::write(objects.join("model.mk"), RULES).map_err(Error::writing(objects))?;

@@ -30,7 +30,8 @@ use crate::prover;
 pub use probe::{Probe, Reading, RomReading};
 use writer::{Mode, Writer};
 
-/// How many things can go wrong, beside the lamps. The bench has an extra output for each, which is 1 while all is well.
+/// The number of failures that the bench watches for beside wrong lamps. Each has an extra output, which is 1 while
+/// all is well.
 const MISHAPS: usize = 4;
 
 /// A board on the bench, as read back from its files.
@@ -71,7 +72,8 @@ impl Bench {
         if let Some((part, _)) = clocks.next().filter(|_| !interface.is_clocked()) {
             return Err(Fault::RegisterOnBoard(part.reference.clone()).into());
         }
-        // Reading it shows that every register gets the oscillator's edges, and that nothing else does.
+        // The board is also read with its oscillator running. That fails unless every register gets the oscillator's
+        // edges, and nothing else does.
         let tables = tables(assembly);
         let read_in =
             |mode: Mode| read(&Writer::new(assembly, interface, mode).model()?, assembly.netlist, &tables);
@@ -187,7 +189,8 @@ fn read(
 fn read_back(module: hdl::Module, assembly: &Assembly, interface: &Interface) -> Result<super::Netlist> {
     let (mut graph, mut storage) = (module.with_unknowns(), module.storage);
     let powering_up = interface.input_bits();
-    // No model has its set and its reset active together, so what would remember that between the edges is 0.
+    // No model has its set and its reset active together, so the registers that record which came first are taken as
+    // 0.
     let controls = graph.opened(&graph.controls()).with_inputs(|opened| {
         let inputs = opened.add_inputs(graph.inputs().len());
         let state = storage

@@ -147,7 +147,7 @@ impl<'a> Writer<'a> {
             let levels = probed_pins(netlist).map(|(part, pin)| {
                 if pin.is_output() { output_wire(part, pin.number) } else { self.level(pin.net).into() }
             });
-            // The highest bit is there for a board with no chip.
+            // A spare top bit keeps the output from being empty on a board with no chip.
             let levels = levels.chain(["1'b0".into()]).collect_vec();
             self.text += &format!("  assign {LEVELS} = {{{}}};\n", levels.iter().rev().join(", "));
         }

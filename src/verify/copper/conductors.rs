@@ -119,7 +119,7 @@ impl Conductors {
         });
         let approaches = itertools::iproduct!(own, other).map(|(a, b)| {
             let near = approach(&self.pieces[a].figure, &self.pieces[b].figure);
-            // Two tracks that merely cross on different layers say less than two loose ends do.
+            // Two loose ends are a likelier break than two tracks that merely cross on different layers.
             (!(self.is_loose(a) && self.is_loose(b)), near.gap, near.at)
         });
         approaches.min().map_or_else(Point::default, |(.., at)| at)

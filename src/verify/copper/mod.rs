@@ -111,7 +111,8 @@ fn require_none(defects: Vec<Defect>) -> Result<()> {
     }
 }
 
-/// The parts of `listed`, which only lends each island of copper a name.
+/// The parts of `listed`, with their pins joined as the copper joins them. Each island of copper takes the net name
+/// of its first leg.
 fn as_joined(conductors: &Conductors, legs: &[Leg], listed: &Netlist) -> Netlist {
     let mut made = listed.clone();
     made.parts.iter_mut().flat_map(|part| &mut part.pins).for_each(|pin| pin.net = None);

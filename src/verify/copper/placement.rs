@@ -14,7 +14,7 @@ use crate::formats::jlcpcb::Placement;
 const MOST_OFFSET: f64 = 150.0;
 const MOST_DEGREES: f64 = 1.0;
 
-/// What the maker is told, and of which parts it must be told.
+/// The placement file's rows, and the references of the parts that it must place.
 pub struct Assembly<'a> {
     pub placements: &'a [Placement],
     pub references: HashSet<&'a str>,

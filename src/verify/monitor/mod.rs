@@ -56,7 +56,7 @@ pub struct Monitor<'a> {
     raster: Raster,
     /// For each sample that is still to come, the level of the serial line.
     typed: VecDeque<bool>,
-    /// The same for each control: whether its button is down.
+    /// For each control, whether its button is down in each sample that is still to come.
     held: Vec<VecDeque<bool>>,
     /// Since the last frame ended.
     samples: Vec<Sample>,

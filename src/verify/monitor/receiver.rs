@@ -24,7 +24,7 @@ pub enum Receiver {
         colour_bits: usize,
     },
     Parallel {
-        /// The pins in the half cycle before the next.
+        /// The pins in the last half cycle, for finding the next edge of the pixel clock.
         previous: Option<u64>,
     },
     Tmds(Decoder),
@@ -75,7 +75,7 @@ impl Receiver {
                         samples.extend(clocked_in(before, pins)?);
                     }
                 }
-                // The clock's pad needs a cycle to start.
+                // Two missing samples are allowed, since the clock's pad needs a cycle to start.
                 require_timing(samples.len() - count_before + 2 >= after_edges.len(), || {
                     "the pixel clock does not rise once for each pixel".into()
                 })?;

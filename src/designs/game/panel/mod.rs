@@ -123,7 +123,8 @@ impl FrontPanel for Strategy {
     }
 }
 
-/// What a board with this `panel` does from its sensors to its lamps, if its circuit plays by `strategy`.
+/// The specification of a whole board, from its sensors to its lamps: the circuit's `strategy` with the wheel of this
+/// `panel`.
 pub fn outside(strategy: &Strategy, panel: &Panel) -> Strategy {
     let wheel = match panel.controls.last() {
         Some(Control::Counter(_)) => Wheel::Counter { positions: hall::WHEEL_POSITIONS },

@@ -7,7 +7,7 @@ use crate::electronics::panels::ROTARY_POSITIONS;
 use crate::solvers::game::Symmetry;
 use crate::solvers::game::rules::Side;
 
-/// The most of a wheel's `positions` among which so many `openings` come equally often.
+/// How many of a wheel's `positions` to wire, so that each of the `openings` gets equally many.
 pub fn fair_length(openings: usize, positions: usize) -> usize {
     if openings > positions { positions } else { positions - positions % openings.max(1) }
 }

@@ -27,7 +27,7 @@ fn count_bits(cover: Cover) -> usize {
     }
 }
 
-/// Some `glue` with the counter's chips.
+/// The whole machine in chips: the `glue` gates, wired to the adder chips that count the pieces.
 pub fn beside(glue: &Graph, cover: Cover) -> Mapped {
     let mut graph = Graph::default();
     let inputs = graph.add_inputs(MACHINE_INPUTS);
@@ -46,7 +46,8 @@ pub fn beside(glue: &Graph, cover: Cover) -> Mapped {
     Mapped { glue: graph, chips }
 }
 
-/// What the counter gives and what it needs, for a search.
+/// The counter as fixed chips for the minimiser: the signals that it gives the glue, and those that it needs from the
+/// glue.
 pub fn helpers(cover: Cover) -> Result<Helpers> {
     let mut glue = Graph::default();
     let inputs = glue.add_inputs(MACHINE_INPUTS);

@@ -18,17 +18,18 @@ const ALL_ONES: i64 = 63;
 type Square = [i64; 2];
 
 pub struct Lines {
-    /// The two ends of each, in order.
+    /// The two end squares of each line, in order.
     ends: Vec<[Square; 2]>,
     /// The side of a square and the width of a line, in dots.
     size: i64,
     width: i64,
 }
 
-/// The lines of one direction. Their sum adds copies of the two coordinates, each shifted left by some places.
+/// The lines of one direction. The shell tests a dot by a weighted sum of its coordinates, which it makes of shifts
+/// and additions.
 #[derive(Serialize)]
 pub struct Slope {
-    /// Whether the dots from the left are inverted. Those from the top always are.
+    /// Whether the horizontal coordinate is inverted in the sum. The vertical one always is.
     inverts_across: bool,
     across_shifts: Vec<usize>,
     down_shifts: Vec<usize>,
@@ -89,7 +90,8 @@ impl Lines {
         Self { ends: ends.collect(), size: size as i64, width: width as i64 }
     }
 
-    /// How far from 0 the cross product of a direction and an offset in half dots may be, on a line.
+    /// Half the width of a line of this direction, in half dots, times the length of the direction. A dot is on the
+    /// line if its cross product with the direction is no larger.
     fn reach(&self, [across, down]: [i64; 2]) -> i64 {
         (self.width.pow(2) * (across.pow(2) + down.pow(2))).isqrt()
     }

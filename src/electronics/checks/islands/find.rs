@@ -44,7 +44,8 @@ pub fn find(netlist: &Netlist) -> Vec<Island<'_>> {
         }
     }
     join_comparators(netlist, &mut joined);
-    // By their first nets. A part that touches only the rails is an island of its own, after those.
+    // An island is stored at the index of its representative net. After those come slots for the parts that touch
+    // only the rails.
     let mut islands: Vec<Island> = (0..nets + netlist.parts.len()).map(|_| Island::empty()).collect();
     for net in netlist.nets().filter(|net| !net.is_rail()) {
         islands[joined.find(net.index())].nets.push(net);
@@ -107,7 +108,7 @@ impl<'a> Island<'a> {
         if pin.listens() || !pin.is_output() {
             self.listeners.push((part, pin));
         }
-        // A decoder's outputs are sources already.
+        // Only a pin that can drive is a source. A decoder's outputs have been added already, as one source.
         if !part.may_drive(pin) || part.kind.chip_type().is_some_and(|chip_type| chip_type.is_one_low()) {
             return;
         }

@@ -185,7 +185,7 @@ fn asserted(list: &[u8], lines: &[Marked]) -> Result<Answer> {
 
 /// Where `word` is among the `lines`. Its letter case and their marks count only where they must.
 fn find_line(word: &str, lines: &[Marked]) -> Result<usize> {
-    // Only a line that is active low may be called so.
+    // A word with a mark of active low, such as `/MI`, matches only a line that is active low.
     let bare = active_low(word).map(str::to_lowercase);
     let likenesses: [&dyn Fn(&Marked) -> bool; 4] = [
         &|line| line.name == word,

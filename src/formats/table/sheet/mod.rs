@@ -66,7 +66,7 @@ fn read_bodies<'a>(text: &str, header: &Header, columns: &'a Columns) -> Result<
     let bodies = first_lines.zip(pieces).collect_vec().into_par_iter().map(|(first_line, piece)| {
         read_piece(Body::new(columns), (first_line..).zip(piece.lines()), header.delimiter, plain.as_ref())
     });
-    // The first complaint is that of the first line.
+    // All results are collected first, so that the error reported is that of the earliest piece.
     bodies.collect::<Vec<_>>().into_iter().collect()
 }
 

@@ -7,7 +7,7 @@ use crate::minimize::Cube;
 use crate::spec::Answer;
 
 pub struct PlainRow {
-    /// Such a row with every bit at 0.
+    /// The bytes of a plain row in which every bit is 0.
     zeros: Vec<u8>,
     /// For each byte of a row, the mask of the bits that are the same in every plain row.
     fixed: Vec<u8>,

@@ -82,7 +82,7 @@ impl Row {
         self.filled().all(is_value)
     }
 
-    /// An input or an output may well be called x, so that alone proves nothing.
+    /// Whether the row holds values, and not names. It needs at least one number, since a column may well be named x.
     fn is_mostly_values(&self) -> bool {
         let numbers =
             self.filled().filter(|cell| cell.starts_with(|c: char| c.is_ascii_digit() || c == '-')).count();
@@ -94,7 +94,7 @@ impl Row {
         self.filled().any(|cell| cell.starts_with(|c: char| c.is_ascii_digit()) && is_value(cell))
     }
 
-    /// Whether it could be a row of values that were mistyped, as with the letter O for 0.
+    /// Whether a row that looks like a header could be mistyped values, as with the letter O for 0.
     fn is_suspect(&self) -> bool {
         let has_only_look_alikes = self.filled().all(|cell| cell.chars().all(|c| "OoIilLHhxX-".contains(c)));
         self.has_number() || has_only_look_alikes || !self.filled().all_unique()
