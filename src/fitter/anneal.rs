@@ -38,7 +38,7 @@ pub fn fewest_chips(rules: Rules, start: Partition, effort: u32) -> Partition {
     let least = rules.least_chips();
     while best.chips.len() > least && annealer.sums.work < MOST_EFFORTS * budget {
         let crowded = annealer.without_a_chip(&best);
-        match annealer.relieved(crowded, budget) {
+        match annealer.annealed_to_fit(crowded, budget) {
             smaller if smaller.fits() => best = smaller,
             _ => break,
         }
@@ -49,11 +49,11 @@ pub fn fewest_chips(rules: Rules, start: Partition, effort: u32) -> Partition {
 impl Annealer<'_> {
     /// Gives a start empty chips until it fits, with so much `work` for each.
     fn made_to_fit(&mut self, start: Partition, work: u64) -> Partition {
-        let mut partition = self.relieved(start, work);
+        let mut partition = self.annealed_to_fit(start, work);
         for _ in 0..MOST_SPARE_CHIPS {
             if !partition.fits() {
                 partition.chips.push(Arc::default());
-                partition = self.relieved(Partition::new(self.rules, partition.chips), work);
+                partition = self.annealed_to_fit(Partition::new(self.rules, partition.chips), work);
             }
         }
         partition
@@ -63,9 +63,9 @@ impl Annealer<'_> {
         let mut chips = partition.chips.clone();
         let emptiest =
             partition.usages.iter().position_min_by_key(|usage| usage.cost).expect("there is a chip");
-        let homeless = chips.remove(emptiest);
+        let unassigned = chips.remove(emptiest);
         let mut smaller = Partition::new(self.rules, chips);
-        for cell in homeless.iter() {
+        for cell in unassigned.iter() {
             let trials = (0..smaller.chips.len()).map(|chip| {
                 let mut chips = smaller.chips.clone();
                 Arc::make_mut(&mut chips[chip]).push(cell.clone());
@@ -77,7 +77,7 @@ impl Annealer<'_> {
     }
 
     /// Anneals until the partition fits, or so much `work` has been done.
-    fn relieved(&mut self, mut partition: Partition, work: u64) -> Partition {
+    fn annealed_to_fit(&mut self, mut partition: Partition, work: u64) -> Partition {
         let [hot, cold] = TEMPERATURES;
         let start = self.sums.work;
         while !partition.fits() && self.sums.work < start + work {

@@ -18,7 +18,7 @@ pub struct PinChoice {
 
 /// What takes a pin of a chip.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Tenant {
+pub enum PinUser {
     Clock,
     /// A signal that comes from outside the chip, by its node.
     Input(usize),
@@ -27,7 +27,7 @@ pub enum Tenant {
 
 /// The pins that the user has chosen with `--pin`. Each is kept free of other signals on every chip.
 pub struct FixedPins {
-    choices: Vec<(Tenant, PinChoice)>,
+    choices: Vec<(PinUser, PinChoice)>,
     pub taken: PinSet,
 }
 
@@ -70,26 +70,26 @@ impl FixedPins {
     pub fn new(choices: &[PinChoice], names: &PinNames, logic: &Logic) -> Result<Self> {
         let ports = names.ports().map(|(signal, name)| (tenant_of(signal, logic), name.to_owned()));
         let registers =
-            (0..logic.starts.len()).map(Role::Register).map(|role| (Tenant::Cell(role), logic.name(role)));
+            (0..logic.starts.len()).map(Role::Register).map(|role| (PinUser::Cell(role), logic.name(role)));
         let known = ports.chain(registers).unique_by(|(_, name)| name.clone()).collect_vec();
 
         let mut fixed = Self { choices: Vec::new(), taken: 0 };
         for choice in choices {
-            let (tenant, PinChoice { name, pin }) = (*find(choice, &known)?, choice);
+            let (user, PinChoice { name, pin }) = (*find(choice, &known)?, choice);
             let most = Architecture::V10.pins();
             require!(
                 (1..=most).contains(pin),
                 "--pin puts {name} on pin {pin}, but no GAL has a pin of that number; give 1 to {most}"
             );
             require!(
-                tenant != Tenant::Clock || *pin == CLOCK_PIN,
+                user != PinUser::Clock || *pin == CLOCK_PIN,
                 "--pin puts the clock {name} on pin {pin}, but a GAL takes its clock on pin {CLOCK_PIN}; leave that out"
             );
             require!(
-                tenant == Tenant::Clock || *pin != CLOCK_PIN || logic.starts.is_empty(),
+                user == PinUser::Clock || *pin != CLOCK_PIN || logic.starts.is_empty(),
                 "--pin puts {name} on pin {pin}, which takes the clock; give it another"
             );
-            let rival = fixed.choices.iter().find(|(other, own)| (*other == tenant) != (own.pin == *pin));
+            let rival = fixed.choices.iter().find(|(other, own)| (*other == user) != (own.pin == *pin));
             if let Some((_, rival)) = rival {
                 return Err(invalid!(
                     "--pin has both {}={} and {name}={pin}; give each signal one pin of its own",
@@ -97,36 +97,36 @@ impl FixedPins {
                     rival.pin
                 ));
             }
-            fixed.choices.push((tenant, choice.clone()));
+            fixed.choices.push((user, choice.clone()));
             fixed.taken |= 1 << pin;
         }
         Ok(fixed)
     }
 
-    pub fn choice_of(&self, tenant: Tenant) -> Option<&PinChoice> {
-        self.choices.iter().find(|&&(own, _)| own == tenant).map(|(_, choice)| choice)
+    pub fn choice_of(&self, user: PinUser) -> Option<&PinChoice> {
+        self.choices.iter().find(|&&(own, _)| own == user).map(|(_, choice)| choice)
     }
 
-    pub fn pin_of(&self, tenant: Tenant) -> Option<usize> {
-        self.choice_of(tenant).map(|choice| choice.pin)
+    pub fn pin_of(&self, user: PinUser) -> Option<usize> {
+        self.choice_of(user).map(|choice| choice.pin)
     }
 
-    /// The pins that a tenant may have.
-    pub fn pins_for(&self, tenant: Tenant) -> PinSet {
-        self.pin_of(tenant).map_or(!self.taken, |pin| 1 << pin)
+    /// The pins that a signal may have.
+    pub fn pins_for(&self, user: PinUser) -> PinSet {
+        self.pin_of(user).map_or(!self.taken, |pin| 1 << pin)
     }
 
     /// The nodes of the inputs that have pins.
     pub fn inputs(&self) -> impl Iterator<Item = usize> {
         self.choices
             .iter()
-            .filter_map(|&(tenant, _)| if let Tenant::Input(node) = tenant { Some(node) } else { None })
+            .filter_map(|&(user, _)| if let PinUser::Input(node) = user { Some(node) } else { None })
     }
 
     /// Fails unless each pin can do its job on a chip.
     pub fn require_on(&self, architecture: Architecture) -> Result<()> {
         let outputs = Mode::all_of(architecture)[0].outputs();
-        for (tenant, PinChoice { name, pin }) in &self.choices {
+        for (user, PinChoice { name, pin }) in &self.choices {
             let start = format!("--pin puts {name} on pin {pin}");
             require!(
                 *pin <= architecture.pins(),
@@ -137,7 +137,7 @@ impl FixedPins {
                 return Err(invalid!("{start}, which is {rail} on a {architecture}; give it another"));
             }
             require!(
-                !matches!(tenant, Tenant::Cell(_)) || outputs.contains(pin),
+                !matches!(user, PinUser::Cell(_)) || outputs.contains(pin),
                 "{start}, which is only an input on a {architecture}; give it one of {} to {}",
                 outputs.start(),
                 outputs.end()
@@ -147,14 +147,14 @@ impl FixedPins {
     }
 }
 
-pub fn tenant_of(signal: &Signal, logic: &Logic) -> Tenant {
+pub fn tenant_of(signal: &Signal, logic: &Logic) -> PinUser {
     match *signal {
-        Signal::Input(place) => Tenant::Input(Logic::input_node(place)),
+        Signal::Input(place) => PinUser::Input(Logic::input_node(place)),
         Signal::Output(place) => {
             let role = Role::Output(place);
             let is_ever_driven = logic.roots.iter().any(|root| root.role == role);
-            logic.signal(role).filter(|_| !is_ever_driven).map_or(Tenant::Cell(role), Tenant::Input)
+            logic.signal(role).filter(|_| !is_ever_driven).map_or(PinUser::Cell(role), PinUser::Input)
         }
-        Signal::Clock | Signal::Inner(_) => Tenant::Clock,
+        Signal::Clock | Signal::Inner(_) => PinUser::Clock,
     }
 }

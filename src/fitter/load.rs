@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::fixed::{PinChoice, Tenant};
+use super::fixed::{PinChoice, PinUser};
 use super::logic::{Logic, Role};
 use super::partition::Rules;
 use super::sum::{Cell, Sum};
@@ -104,9 +104,9 @@ impl<'a> Load<'a> {
         for &slot in &load.slots {
             let terms = slot.cell.terms(logic, architecture).unwrap_or(usize::MAX);
             let owner =
-                if fixed.pin_of(Tenant::Cell(slot.cell.role)).is_some() { slot.cell } else { slot.outer() };
+                if fixed.pin_of(PinUser::Cell(slot.cell.role)).is_some() { slot.cell } else { slot.outer() };
             let mut pins = mode.with_room_for(terms, slot.cell.is_registered())
-                & fixed.pins_for(Tenant::Cell(owner.role));
+                & fixed.pins_for(PinUser::Cell(owner.role));
             let fed_back = logic.signal(slot.cell.role).and_then(|signal| reads.binary_search(&signal).ok());
             if let Some(place) = fed_back {
                 reads.remove(place);
@@ -126,7 +126,7 @@ impl<'a> Load<'a> {
             let pins = if Some(input) == shared_enable {
                 !fixed.taken
             } else {
-                fixed.pins_for(Tenant::Input(input))
+                fixed.pins_for(PinUser::Input(input))
             };
             load.choices.push(readable & pins);
         }
@@ -161,7 +161,7 @@ impl<'a> Load<'a> {
                     .position(|slot| rules.logic.signal(slot.cell.role) == Some(signal))?;
                 let Slot { cell, shown_as } = self.slots[place];
                 let has_two_pins =
-                    [cell, output].iter().all(|own| rules.fixed.pin_of(Tenant::Cell(own.role)).is_some());
+                    [cell, output].iter().all(|own| rules.fixed.pin_of(PinUser::Cell(own.role)).is_some());
                 let is_right = match cell.role {
                     Role::Register(index) if self.mode == Mode::Registered => {
                         // The pin of such a register is high at power-up.
@@ -182,7 +182,7 @@ impl<'a> Load<'a> {
     }
 
     /// The places among the `choices` of those that get no pin when as many as possible do.
-    pub fn homeless(&self) -> Vec<usize> {
+    pub fn unassigned(&self) -> Vec<usize> {
         let mut holders = [None; PinSet::BITS as usize];
         (0..self.choices.len()).filter(|&place| !self.seat(place, &mut holders, &mut 0)).collect()
     }
@@ -205,18 +205,18 @@ impl<'a> Load<'a> {
 
     /// How far it is from fitting.
     pub fn excess(&self) -> usize {
-        self.homeless().len() + self.odd_resets
+        self.unassigned().len() + self.odd_resets
     }
 
     /// Says what does not fit, if anything.
     pub fn complaint(&self, Rules { logic, fixed, architecture }: Rules) -> Option<String> {
-        let Some(&place) = self.homeless().first() else {
+        let Some(&place) = self.unassigned().first() else {
             return (self.odd_resets > 0)
                 .then(|| "registers with different asynchronous resets are left on one chip".into());
         };
         let Some(slot) = self.slots.get(place) else {
             if let Some(PinChoice { name, pin }) =
-                fixed.choice_of(Tenant::Input(self.inputs[place - self.slots.len()]))
+                fixed.choice_of(PinUser::Input(self.inputs[place - self.slots.len()]))
             {
                 return Some(format!(
                     "a {architecture} in the {} mode cannot read {name} on pin {pin}",
@@ -228,13 +228,13 @@ impl<'a> Load<'a> {
                 "{} and the sums beside it need {} pins for what they read, and a {architecture} has {} left",
                 logic.name(neediest.outer().role),
                 self.inputs.len(),
-                self.inputs.len() - self.homeless().len()
+                self.inputs.len() - self.unassigned().len()
             ));
         };
         let (name, terms) =
             (logic.name(slot.outer().role), slot.cell.terms(logic, architecture).unwrap_or_default());
         let room = fixed
-            .pin_of(Tenant::Cell(slot.outer().role))
+            .pin_of(PinUser::Cell(slot.outer().role))
             .map(|pin| (pin, self.mode.terms(pin, slot.cell.is_registered())));
         Some(match room {
             Some((pin, room)) if room < terms => {
@@ -263,6 +263,6 @@ fn shared_enable(
             (output.control.as_ref()?.copied()?, output.value.copied()?);
         (is_active_low && logic.input_place(input).is_some() && registers().contains(&shown)).then_some(input)
     })?;
-    let may_have_the_pin = fixed.pins_for(Tenant::Input(input)) >> OUTPUT_ENABLE_PIN & 1 == 1;
+    let may_have_the_pin = fixed.pins_for(PinUser::Input(input)) >> OUTPUT_ENABLE_PIN & 1 == 1;
     (may_have_the_pin && !registers().any(neighbours.read)).then_some(input)
 }

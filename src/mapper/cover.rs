@@ -35,7 +35,7 @@ pub type Finder = fn(&mut Pool, &Draft, Stock) -> Vec<Proposal>;
 
 /// How one try chooses.
 #[derive(Clone, Copy)]
-pub struct Taste {
+pub struct Heuristic {
     /// The least room that a proposal must save.
     pub least_saving: i32,
     /// Whether proposals rank by what each of their chips saves, and not by what they save in all.
@@ -46,7 +46,7 @@ pub struct Taste {
     pub most_chips: usize,
 }
 
-impl Taste {
+impl Heuristic {
     /// Whether a draft with `more` chips has too many.
     fn is_spent(self, draft: &Draft, more: &[WiredChip]) -> bool {
         whole_chips(draft.mapped.chips.iter().chain(more)) > self.most_chips
@@ -59,24 +59,24 @@ pub fn whole_chips<'a>(chips: impl Iterator<Item = &'a WiredChip>) -> usize {
 }
 
 /// The draft with every proposal that saves enough, in rounds, since one chip may uncover another.
-pub fn with_proposals(mut draft: Draft, finders: &[Finder], stock: Stock, taste: Taste) -> Draft {
+pub fn with_proposals(mut draft: Draft, finders: &[Finder], stock: Stock, heuristic: Heuristic) -> Draft {
     let mut pool = draft.pool();
     for _ in 0..MOST_ROUNDS {
         let nodes = draft.mapped.glue.nodes().len();
         let count = (MOST_WEIGHING / nodes).max(FEWEST_WEIGHED);
         let mut proposals =
             finders.iter().flat_map(|finder| widest(finder(&mut pool, &draft, stock), count)).collect_vec();
-        if let Some(seed) = taste.seed {
+        if let Some(seed) = heuristic.seed {
             crate::base::Rng::with_seed(seed).shuffle(&mut proposals);
         }
-        let (chips, has_learnt) = choose(&mut pool, &draft, proposals, taste);
+        let (chips, has_learnt) = choose(&mut pool, &draft, proposals, heuristic);
         let has_grown = !chips.is_empty();
         if has_grown {
             draft = draft.with_chips(pool.graph(), chips);
         }
         let left = draft.mapped.glue.nodes().len();
         let is_slow = left > MOST_NODES_OF_SMALL_GLUE.max(nodes - nodes / LEAST_SHARE_OF_A_ROUND);
-        if !has_grown && !has_learnt || is_slow || taste.is_spent(&draft, &[]) {
+        if !has_grown && !has_learnt || is_slow || heuristic.is_spent(&draft, &[]) {
             break;
         }
         if has_grown {
@@ -97,8 +97,13 @@ fn widest(mut proposals: Vec<Proposal>, count: usize) -> Vec<Proposal> {
 
 /// Chooses the best proposals that do not clash, and gives their chips. The flag says whether a failed proof has
 /// added a row to the sample, so that another try may do better.
-fn choose(pool: &mut Pool, draft: &Draft, proposals: Vec<Proposal>, taste: Taste) -> (Vec<WiredChip>, bool) {
-    let least_saving = taste.least_saving;
+fn choose(
+    pool: &mut Pool,
+    draft: &Draft,
+    proposals: Vec<Proposal>,
+    heuristic: Heuristic,
+) -> (Vec<WiredChip>, bool) {
+    let least_saving = heuristic.least_saving;
     // A chip's logic may glitch, so none may stand before a reset.
     let clean = pool.graph().cone(&draft.asynchronous_sinks());
     let is_allowed =
@@ -108,13 +113,13 @@ fn choose(pool: &mut Pool, draft: &Draft, proposals: Vec<Proposal>, taste: Taste
         let saving = room - room_with(pool.graph(), draft, &proposal)?;
         // Proposals for registers compete for the same bits, so they are ranked by their saving per bit.
         let bits: usize = proposal.iter().map(|chip| chip.holds.len()).sum();
-        let sharers = if bits == 0 && taste.is_thrifty { proposal.len() } else { bits };
+        let sharers = if bits == 0 && heuristic.is_thrifty { proposal.len() } else { bits };
         (saving >= least_saving).then_some((CHIP * saving / sharers.max(1) as i32, proposal))
     });
 
     let (mut taken, mut has_learnt) = (Vec::new(), false);
     for (_, proposal) in ranked.sorted_by_key(|&(merit, _)| Reverse(merit)) {
-        if taste.is_spent(draft, &taken) {
+        if heuristic.is_spent(draft, &taken) {
             break;
         }
         let both = [&taken[..], &proposal].concat();

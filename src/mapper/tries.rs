@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::cover::{self, CHIP, Taste};
+use super::cover::{self, CHIP, Heuristic};
 use super::draft::Draft;
 use super::reachable::Invariant;
 use super::{Job, buffers, find, flip_flops, sharing};
@@ -31,12 +31,12 @@ pub fn drafts(job: &Job, gates: &Graph, invariants: &[Invariant]) -> Result<Vec<
     let start = Draft::new(job, gates, invariants);
     let starts = buffers::with_pads(if is_searched { swept(start) } else { start }, job.pads, job.stock);
     let nodes = starts[0].mapped.glue.nodes().len();
-    let tried = |tastes: Vec<Taste>| -> Vec<Result<Draft>> {
-        let pairs = itertools::iproduct!(&starts, tastes).collect_vec();
-        pairs.into_par_iter().flat_map(|(start, taste)| covered(start, job.stock, taste)).collect()
+    let tried = |heuristics: Vec<Heuristic>| -> Vec<Result<Draft>> {
+        let pairs = itertools::iproduct!(&starts, heuristics).collect_vec();
+        pairs.into_par_iter().flat_map(|(start, heuristic)| covered(start, job.stock, heuristic)).collect()
     };
 
-    let mut tries = if is_searched { tried(first_tastes(job, nodes)) } else { Vec::new() };
+    let mut tries = if is_searched { tried(first_heuristics(job, nodes)) } else { Vec::new() };
     let has_little_glue = tries
         .iter()
         .flatten()
@@ -57,22 +57,27 @@ pub fn drafts(job: &Job, gates: &Graph, invariants: &[Invariant]) -> Result<Vec<
         .collect())
 }
 
-fn taste(job: &Job, least_saving: i32) -> Taste {
-    Taste { least_saving, is_thrifty: false, seed: None, most_chips: job.most_chips.unwrap_or(usize::MAX) }
+fn heuristic(job: &Job, least_saving: i32) -> Heuristic {
+    Heuristic {
+        least_saving,
+        is_thrifty: false,
+        seed: None,
+        most_chips: job.most_chips.unwrap_or(usize::MAX),
+    }
 }
 
 /// The heuristics to try first. Large glue gets only two, to save time.
-fn first_tastes(job: &Job, nodes: usize) -> Vec<Taste> {
-    let mut tastes = vec![taste(job, 0), Taste { is_thrifty: true, ..taste(job, CHIP / 2) }];
+fn first_heuristics(job: &Job, nodes: usize) -> Vec<Heuristic> {
+    let mut heuristics = vec![heuristic(job, 0), Heuristic { is_thrifty: true, ..heuristic(job, CHIP / 2) }];
     if nodes <= cover::MOST_NODES_OF_SMALL_GLUE {
-        tastes.extend([-CHIP / 3, CHIP, 2 * CHIP].map(|least_saving| taste(job, least_saving)));
+        heuristics.extend([-CHIP / 3, CHIP, 2 * CHIP].map(|least_saving| heuristic(job, least_saving)));
     }
-    tastes
+    heuristics
 }
 
-fn shuffling_tastes(job: &Job) -> Vec<Taste> {
+fn shuffling_tastes(job: &Job) -> Vec<Heuristic> {
     let pairs = itertools::iproduct!(0..SHUFFLES, [CHIP, 2 * CHIP]);
-    pairs.map(|(seed, least_saving)| Taste { seed: Some(seed), ..taste(job, least_saving) }).collect()
+    pairs.map(|(seed, least_saving)| Heuristic { seed: Some(seed), ..heuristic(job, least_saving) }).collect()
 }
 
 fn types(draft: &Draft) -> Vec<&'static str> {
@@ -85,13 +90,13 @@ fn swept(draft: Draft) -> Draft {
 }
 
 /// What one try makes of a draft that has no chips but for its pads: as it is, and with buses that registers share, if they can.
-fn covered(start: &Draft, stock: Stock, taste: Taste) -> Vec<Result<Draft>> {
-    let with_words = cover::with_proposals(start.clone(), find::REGISTERS, stock, taste);
+fn covered(start: &Draft, stock: Stock, heuristic: Heuristic) -> Vec<Result<Draft>> {
+    let with_words = cover::with_proposals(start.clone(), find::REGISTERS, stock, heuristic);
     match flip_flops::with_plain_registers(&with_words, stock) {
         Ok(with_bits) => {
             let with_buses = sharing::with_shared_buses(&with_bits).map(swept);
             let drafts = std::iter::once(with_bits).chain(with_buses);
-            drafts.map(|draft| Ok(cover::with_proposals(draft, find::LOGIC, stock, taste))).collect()
+            drafts.map(|draft| Ok(cover::with_proposals(draft, find::LOGIC, stock, heuristic))).collect()
         }
         Err(error) => vec![Err(error)],
     }

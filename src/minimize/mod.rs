@@ -73,7 +73,7 @@ pub enum Purpose {
 
 impl Purpose {
     /// The share of the `steps` that is worth spending on a network of this size.
-    fn deserved(self, steps: u64, network: &Network) -> u64 {
+    fn steps_for(self, steps: u64, network: &Network) -> u64 {
         let wires: u64 = network.cells.iter().map(|cell| u64::from(cell.count)).sum();
         let share = wires.clamp(WIRES_FOR_FULL_EFFORT / 16, WIRES_FOR_FULL_EFFORT);
         if self == Self::OnTheWay { steps } else { steps / WIRES_FOR_FULL_EFFORT * share }

@@ -115,11 +115,11 @@ impl<'a> Contest<'a> {
         Task { goal, cost, lower_bound: ends_at_bound.then_some(self.lower_bound), watcher }
     }
 
-    /// So many of some `steps` as a network deserves. The watcher is told of the rest.
-    fn deserved(&self, steps: u64, network: &Network) -> u64 {
-        let deserved = self.purpose.deserved(steps, network);
-        (self.watcher)(steps - deserved);
-        deserved
+    /// The share of the `steps` that is worth spending on a network. The watcher is told of the rest.
+    fn steps_for(&self, steps: u64, network: &Network) -> u64 {
+        let steps_for = self.purpose.steps_for(steps, network);
+        (self.watcher)(steps - steps_for);
+        steps_for
     }
 
     /// The smallest network of all rounds, and of those that are `known`.
@@ -131,7 +131,7 @@ impl<'a> Contest<'a> {
         let known = known.sorted_by_cached_key(|start| cost.of(&start.network)).collect_vec();
         let mut chains = self.first_round(&known, seeds);
         chains.sort_by_key(|chain| chain.best.size);
-        let steps = self.deserved(self.steps - self.steps / 5, &chains.first()?.best.network);
+        let steps = self.steps_for(self.steps - self.steps / 5, &chains.first()?.best.network);
         let mut proof_budget = Budget::new(steps / 8);
         for (count, sixteenths) in LATER_ROUNDS {
             let size = chains[0].best.size.0;
@@ -178,7 +178,7 @@ impl<'a> Contest<'a> {
             if has_fresh_starts { FEWEST_CHAINS.max(known.len() + FRESH_CHAINS) } else { known.len().max(1) }
                 .next_multiple_of(2);
         let steps =
-            known.first().map_or(self.steps / 5, |start| self.deserved(self.steps / 5, &start.network))
+            known.first().map_or(self.steps / 5, |start| self.steps_for(self.steps / 5, &start.network))
                 / count as u64;
         let runs: Vec<(usize, Rng)> = (0..count).map(|index| (index, seeds.fork())).collect();
         let chains = runs.into_par_iter().with_max_len(1).filter_map(|(index, mut random)| {

@@ -32,7 +32,7 @@ pub fn minimize(own: &Network, request: Request, lower_bound: usize, watcher: Wa
     let cost = request.cost;
     let mut seeds = Rng::with_seed(request.seed);
     let mut best = convert(own, cost);
-    let steps = request.purpose.deserved(request.steps, &best) / ROUNDS;
+    let steps = request.purpose.steps_for(request.steps, &best) / ROUNDS;
     let mut network = own.clone();
     for round in 0..ROUNDS {
         if cost.of(&best).0 <= lower_bound {

@@ -151,7 +151,7 @@ struct Runs {
 impl Runs {
     /// The prefix of one of the `runs` whose last step, if it is repeated, changes the outputs most often. `place` is
     /// the bit of the step input.
-    fn liveliest(&self, runs: &[Vectors], place: usize) -> Option<Vectors> {
+    fn most_active_prefix(&self, runs: &[Vectors], place: usize) -> Option<Vectors> {
         const LONGEST_START: usize = 200;
         const REPEATS: usize = 4;
         let Behaviour::Reference(reference) = &self.inner.behaviour else { return None };
@@ -187,7 +187,7 @@ impl Hints for Runs {
         };
         let mut batches = runs.iter().map(|run| Vectors::of(self.width, spaced(run))).collect_vec();
         // A run ends with a step that is held, first on its pin and then on the button.
-        if let Some(run) = self.liveliest(&runs, place).filter(|_| budget >= THOROUGH) {
+        if let Some(run) = self.most_active_prefix(&runs, place).filter(|_| budget >= THOROUGH) {
             let last = run.len() - 1;
             let held = std::iter::repeat_n(
                 vector(run.get(last), true, false),

@@ -253,7 +253,7 @@ impl<'a> Checker<'a> {
             match given {
                 Some(given) => allowed.swap(0, given),
                 None => {
-                    return Err(self.convict(
+                    return Err(self.fault_at(
                         inputs,
                         index,
                         self.wrong(inputs, index, &response.outputs, allowed),
@@ -290,7 +290,7 @@ impl<'a> Checker<'a> {
                     let on_pad = start.and_then(|start| {
                         fault::on_pad(&self.spec.interface, start, &inputs.range(0..index + 1), &wrong)
                     });
-                    let cause = self.convict(inputs, index, wrong);
+                    let cause = self.fault_at(inputs, index, wrong);
                     let fault = on_pad.map_or(cause.clone(), |words| Fault::OnPad { cause, words }.into());
                     let interface = &self.spec.interface;
                     self.trace = interface.is_clocked().then(|| {
@@ -320,7 +320,7 @@ impl<'a> Checker<'a> {
         for (index, (input, value)) in inputs.iter().zip(values.iter()).enumerate() {
             let is_known = unknowns.is_empty() || unknowns.get(index).iter().all(|&word| word == 0);
             if !is_known || !accepts(&**predicate, interface, input, value) {
-                return Err(self.convict(
+                return Err(self.fault_at(
                     inputs,
                     index,
                     self.wrong(inputs, index, &response.outputs, Vec::new()),
@@ -354,7 +354,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The fault of a wrong answer to vector `index` of `inputs`.
-    fn convict(&mut self, inputs: &Vectors, index: usize, wrong: WrongAnswer) -> crate::base::Error {
+    fn fault_at(&mut self, inputs: &Vectors, index: usize, wrong: WrongAnswer) -> crate::base::Error {
         let first = if self.spec.interface.is_clocked() { 0 } else { index.saturating_sub(1) };
         self.trail = inputs.range(first..index + 1);
         Fault::WrongAnswer { words: fault::explain(self.spec, &wrong) }.into()

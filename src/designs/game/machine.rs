@@ -101,7 +101,7 @@ impl Habits {
             lifts,
             hides_the_turn: lifts || !successors.iter().all(adds_one),
             is_intricate: !game.squares.has_only_pieces()
-                || moves.iter().any(|&(chosen, next)| plainly(position, chosen) != Some(next)),
+                || moves.iter().any(|&(chosen, next)| after_plain_move(position, chosen) != Some(next)),
         })
     }
 
@@ -116,7 +116,7 @@ impl Habits {
 
 /// The position after a move that only brings a piece to its square. `None` if the piece to lift is not the mover's,
 /// or if the square holds one of the mover's own.
-fn plainly(Position { board, to_move }: Position, Move { from, to }: Move) -> Option<Position> {
+fn after_plain_move(Position { board, to_move }: Position, Move { from, to }: Move) -> Option<Position> {
     let (own, other, lifted) = (board.of(to_move), to_move.other(), from.map_or(0, Cell::mask));
     let board = board.with(to_move, own & !lifted | to.mask()).with(other, board.of(other) & !to.mask());
     (own & lifted == lifted && own & to.mask() == 0).then_some(Position { board, to_move: other })

@@ -18,7 +18,8 @@ pub fn problems(netlist: &Netlist) -> Vec<Problem> {
         problems.push(Problem::NoSupply);
     }
     for socket in of_kind(Kind::Usb) {
-        problems.extend(["CC1", "CC2"].into_iter().filter_map(|pin| unasked(netlist, socket, pin)));
+        problems
+            .extend(["CC1", "CC2"].into_iter().filter_map(|pin| missing_cc_resistor(netlist, socket, pin)));
         problems.extend(
             (!is_fused_and_switched(netlist, socket))
                 .then(|| Problem::Unfused { part: socket.reference.clone() }),
@@ -77,7 +78,7 @@ fn far_end(part: &Part, near: Net) -> Option<Net> {
 }
 
 /// The problem of a CC pin that lacks its own 5.1k resistor to ground, without which a USB-C source gives no power.
-fn unasked(netlist: &Netlist, socket: &Part, name: &str) -> Option<Problem> {
+fn missing_cc_resistor(netlist: &Netlist, socket: &Part, name: &str) -> Option<Problem> {
     let pin = socket.pin_named(name)?;
     let is_right = pin.net.is_some_and(|net| {
         let is_own = socket.pins.iter().filter(|other| other.net == pin.net).count() == 1;

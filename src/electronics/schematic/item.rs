@@ -304,7 +304,7 @@ impl Block<'_> {
         let is_backwards = if is_lamp {
             first.is_some_and(Net::is_rail)
         } else {
-            self.lateness(first) > self.lateness(last)
+            self.rank_from_left(first) > self.rank_from_left(last)
         };
         if is_backwards {
             turn_round(&mut chain);
@@ -314,7 +314,7 @@ impl Block<'_> {
 
     /// A net's rank from left to right in a drawing: nets that are driven in this block, nets from other blocks, the
     /// rails, and last nets that only go to inputs.
-    fn lateness(&self, net: Option<Net>) -> u8 {
+    fn rank_from_left(&self, net: Option<Net>) -> u8 {
         let is_on = |net: Net, side: Point| {
             self.pins_on(net).any(|(shape, pin)| shape != Shape::TwoPins && pin.outwards == side)
         };

@@ -35,7 +35,7 @@ struct Run {
 /// A false match that the path must rule out: a start in another run, and whether the path's odd or its even
 /// positions would have to be P there.
 #[derive(Clone, Copy)]
-struct Rival {
+struct FalseMatch {
     run: usize,
     column: i64,
     y: i64,
@@ -110,24 +110,32 @@ struct Tracer {
 
 impl Tracer {
     /// The false matches that the path has not ruled out yet. Only its positions from number `first` on are checked.
-    fn surviving(&self, rivals: &[Rival], path: &[Position], first: usize) -> impl Iterator<Item = Rival> {
-        rivals.iter().copied().filter(move |rival| {
-            let mut needed =
-                path.iter().enumerate().skip(first).filter(|(number, _)| (number % 2 == 1) == rival.is_odd);
+    fn surviving(
+        &self,
+        false_matches: &[FalseMatch],
+        path: &[Position],
+        first: usize,
+    ) -> impl Iterator<Item = FalseMatch> {
+        false_matches.iter().copied().filter(move |false_match| {
+            let mut needed = path
+                .iter()
+                .enumerate()
+                .skip(first)
+                .filter(|(number, _)| (number % 2 == 1) == false_match.is_odd);
             needed.all(|(_, &position)| {
-                self.others[rival.run].is_p(self.own.game.variant.moved(
+                self.others[false_match.run].is_p(self.own.game.variant.moved(
                     position,
-                    rival.column - path[0].x,
-                    rival.y - path[0].y,
+                    false_match.column - path[0].x,
+                    false_match.y - path[0].y,
                 ))
             })
         })
     }
 
-    /// One try: from a P position, it takes again and again the two moves that leave the fewest rivals.
-    fn try_from(&self, start: Position, rivals: &[Rival], rng: &mut Rng) -> Option<Trail> {
+    /// One try: from a P position, it takes again and again the two moves that leave the fewest false matches.
+    fn try_from(&self, start: Position, false_matches: &[FalseMatch], rng: &mut Rng) -> Option<Trail> {
         let mut path = vec![start];
-        let mut rivals = self.surviving(rivals, &path, 0).collect_vec();
+        let mut false_matches = self.surviving(false_matches, &path, 0).collect_vec();
         while path.len() < MOST_MOVES {
             let last = path[path.len() - 1];
             let ways = self
@@ -139,13 +147,13 @@ impl Tracer {
                 rng.choose_multiple(ways, WAYS_COMPARED).into_iter().map(|way| [&path[..], &way].concat());
             let drawn = path.len();
             path = ways.min_by_key(|longer| {
-                (self.surviving(&rivals, longer, drawn).count(), -longer[drawn + 1].y)
+                (self.surviving(&false_matches, longer, drawn).count(), -longer[drawn + 1].y)
             })?;
-            if self.surviving(&rivals, &path[..=drawn], drawn).next().is_none() {
+            if self.surviving(&false_matches, &path[..=drawn], drawn).next().is_none() {
                 return Some(Trail(path[..=drawn].into()));
             }
-            rivals = self.surviving(&rivals, &path, drawn).collect();
-            if rivals.is_empty() {
+            false_matches = self.surviving(&false_matches, &path, drawn).collect();
+            if false_matches.is_empty() {
                 return Some(Trail(path));
             }
         }
@@ -193,19 +201,15 @@ fn trace_triangles(variant: Variant, name: &str) -> Result<Trail> {
         .iter()
         .enumerate()
         .flat_map(|(run, other)| other.places(NEAR).map(move |place| (run, place)));
-    let rivals = itertools::iproduct!(places, [false, true]).map(|((run, (y, column)), is_odd)| Rival {
-        run,
-        column,
-        y,
-        is_odd,
-    });
-    let rivals = rivals.collect_vec();
+    let false_matches = itertools::iproduct!(places, [false, true])
+        .map(|((run, (y, column)), is_odd)| FalseMatch { run, column, y, is_odd });
+    let false_matches = false_matches.collect_vec();
     let starts = itertools::iproduct!(tracer.own.places(AT), 0..LONGEST_MOVE)
         .map(|((y, x), size)| Position { x, y, size });
     let starts = starts.filter(|&start| tracer.own.is_p(start)).collect_vec();
     let tries = (0..TRIES).into_par_iter().filter_map(|seed| {
         let mut rng = Rng::with_seed(seed);
-        tracer.try_from(*rng.choice(&starts)?, &rivals, &mut rng)
+        tracer.try_from(*rng.choice(&starts)?, &false_matches, &mut rng)
     });
     let mut trails: Vec<Trail> = tries.collect();
     trails.sort_by_key(|trail| (trail.0.len(), trail.height()));
