@@ -54,7 +54,8 @@ fn output(command: &mut Command) -> Result<String> {
 }
 
 fn abc(folder: &Path, file: &str, commands: &str) -> Result<String> {
-    let program = std::env::var("ABC").unwrap_or("yosys-abc".into());
+    // Yosys itself obeys a variable named ABC, which would change what the other benchmarks build.
+    let program = std::env::var("PEER_ABC").unwrap_or("yosys-abc".into());
     output(
         Command::new(program).args(["-c", &format!("read_truth -xf {file}; {commands}")]).current_dir(folder),
     )
@@ -88,7 +89,7 @@ fn ours(folder: &Path, file: &str, cost: &str) -> Result<[f64; 2]> {
 fn theirs(folder: &Path, file: &str) -> Result<f64> {
     let log = abc(folder, file, &format!("{ABC_SCRIPT}; print_stats"))?;
     let count = log.rsplit_once("and =").and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok());
-    count.ok_or_else(|| "this ABC is too old; set ABC to the yosys-abc of a current Yosys".into())
+    count.ok_or_else(|| "this ABC is too old; set PEER_ABC to the yosys-abc of a current Yosys".into())
 }
 
 fn truth_file(&(_, inputs, outputs, function): &Generated, random: &mut fastrand::Rng) -> String {
