@@ -16,7 +16,6 @@ use crate::logic::{Vectors, bits};
 use crate::spec::{Answer, Answers, Pattern, Spec, Subject, WrongAnswer};
 
 const ERASED: u8 = 0xFF;
-
 const SAME_OPTIONS: &str =
     "If the image was made with options, such as --chip or --levels, give audit the same";
 /// How many wrong bytes are explained.

@@ -69,7 +69,9 @@ impl Dump {
                     file.len()
                 );
                 dump.lanes[0] = file.iter().copied().map(Some).collect();
-                dump.is_unknown_text = file.contains(&b'\n') && !has_control_bytes(&text);
+                dump.is_unknown_text = text.contains('\n')
+                    && !has_control_bytes(&text)
+                    && !text.contains(char::REPLACEMENT_CHARACTER);
             }
             Format::IntelHex => records::read_intel_hex(&text, &mut dump)?,
             Format::SRecord => records::read_s_records(&text, &mut dump)?,
@@ -178,7 +180,6 @@ fn has_control_bytes(text: &str) -> bool {
 fn recognise(text: &str, size: usize) -> Format {
     let code = words::without_block_comments(text);
     let top = code_lines(&code).take(PREAMBLE).map(|(_, line)| line).collect_vec();
-
     // A chip may well be filled with one digit, but a file of words has breaks between them.
     let has_breaks = text.contains(char::is_whitespace);
     match top.first() {
@@ -248,6 +249,7 @@ mod tests {
             "Reading\n000:  41   42\n002:  03   ff\nDone",
             "00000000: 4142  AB\n00000002: 03ff  ..",
             "00000000  41 42 03 ff   |AB..|\n00000004",
+            "000:  41 42 03 ff  |AB..|\n0185",
             "/* two\nlines */ 41 4_2\n3\nff",
         ] {
             assert_eq!(listed(text), [(0, 0x41), (1, 0x42), (2, 3), (3, 0xFF)], "{text}");

@@ -7,9 +7,6 @@ use super::records::hex_bytes;
 use crate::base::text::{excerpt, lines};
 use crate::base::{Result, invalid, require};
 
-/// What `hexdump -C` puts between the bytes of a row and their text.
-const HEXDUMP_MARGIN: &str = "  |";
-
 /// A word, `count` times over from `address` on.
 #[derive(Clone, Copy)]
 struct Run {
@@ -47,13 +44,19 @@ fn parse_address(text: &str) -> Option<usize> {
     u32::try_from(parse_word(text.trim())?).ok().map(|address| address as usize)
 }
 
-/// The address at the start of a line such as `010: fe b0`, and the rest. `hexdump -C` has no colon, but a bar before its margin.
+/// The address at the start of a line such as `010: fe b0`, and the rest.
 fn addressed(line: &str) -> Option<(usize, &str)> {
-    let split_at = |separator: &str| {
-        let (address, rest) = line.split_once(separator)?;
-        Some((parse_address(address)?, rest))
-    };
-    split_at(":").or_else(|| split_at("  ").filter(|(_, rest)| rest.contains(HEXDUMP_MARGIN)))
+    address_before(":", line).or_else(|| hexdump_row(line))
+}
+
+/// The address and the rest of a line from `hexdump -C`, which has no colon, but a bar before its margin.
+fn hexdump_row(line: &str) -> Option<(usize, &str)> {
+    address_before("  ", line).filter(|(_, rest)| rest.contains("  |"))
+}
+
+fn address_before<'a>(separator: &str, line: &'a str) -> Option<(usize, &'a str)> {
+    let (address, rest) = line.split_once(separator)?;
+    Some((parse_address(address)?, rest))
 }
 
 pub fn is_addressed(line: &str) -> bool {
@@ -251,8 +254,8 @@ fn rows<'a>(lines: &[(usize, &'a str)], warnings: &mut Vec<String>) -> Result<Ve
             _ => after.push((number, line)),
         }
     }
-    // `hexdump -C` ends with the length.
-    let is_hexdump = lines.get(last).is_some_and(|(_, line)| line.contains(HEXDUMP_MARGIN));
+    // `hexdump -C` ends with the length. After a serial capture, such a line could as well be a checksum.
+    let is_hexdump = lines.get(last).is_some_and(|(_, line)| hexdump_row(line).is_some());
     if let Some(&(number, line)) = after.first().filter(|_| is_hexdump)
         && let Some(address) = parse_address(line)
     {
