@@ -17,6 +17,8 @@ const PREAMBLE: usize = 20;
 enum Format {
     #[default]
     Binary,
+    /// Text in no form that is known. It is taken for a binary, but only if it fills a chip.
+    UnknownText,
     IntelHex,
     SRecord,
     Logisim,
@@ -30,8 +32,6 @@ pub struct Dump {
     format: Format,
     /// For each byte of a word, the lowest first, its value at each address.
     lanes: Vec<Vec<Option<u8>>>,
-    /// Whether it is taken for a binary only because it is text in no form that is known.
-    is_unknown_text: bool,
     pub warnings: Vec<String>,
 }
 
@@ -62,16 +62,13 @@ impl Dump {
         let mut dump =
             Self { format: recognise(&text, file.len()), lanes: vec![Vec::new()], ..Self::default() };
         match dump.format {
-            Format::Binary => {
+            Format::Binary | Format::UnknownText => {
                 require!(
                     file.len() <= LARGEST,
                     "{} bytes are more than the largest chip's {LARGEST}",
                     file.len()
                 );
                 dump.lanes[0] = file.iter().copied().map(Some).collect();
-                dump.is_unknown_text = text.contains('\n')
-                    && !has_control_bytes(&text)
-                    && !text.contains(char::REPLACEMENT_CHARACTER);
             }
             Format::IntelHex => records::read_intel_hex(&text, &mut dump)?,
             Format::SRecord => records::read_s_records(&text, &mut dump)?,
@@ -114,12 +111,12 @@ impl Dump {
         }
         let end = self.lanes[0].len();
         require!(
-            !self.is_unknown_text || length == chip.size(),
+            self.format != Format::UnknownText || length == chip.size(),
             "it is text, but in no form of a dump that is known; save it as a binary, as Intel HEX or with hexdump -C"
         );
         require!(
             length == chip.size() && end == chip.words()
-                || end <= chip.words() && self.format != Format::Binary,
+                || end <= chip.words() && !matches!(self.format, Format::Binary | Format::UnknownText),
             "it holds {length} bytes, but a {} holds {}; read the whole chip, or name the right one with --chip",
             chip.name,
             chip.size()
@@ -195,6 +192,7 @@ fn recognise(text: &str, size: usize) -> Format {
         {
             Format::Readmemh
         }
+        _ if text.contains('\n') && !text.contains(char::REPLACEMENT_CHARACTER) => Format::UnknownText,
         _ => Format::Binary,
     }
 }
@@ -279,6 +277,22 @@ mod tests {
         }
         // A file that is cut off after a * does not say how far the copies go.
         assert_eq!(listed("00000000  3a 3b  |:;|\n*"), [(0, 0x3A), (1, 0x3B)]);
+    }
+
+    #[test]
+    fn whichever_rows_are_lost_the_others_keep_their_addresses() {
+        let kept = |mask: usize| (0..6).filter(move |row| mask >> row & 1 == 1);
+        for mask in 1..1 << 6 {
+            let xxd = kept(mask).map(|row| format!("{:08x}: 0{row}41 4243  .ABC", 4 * row)).join("\n");
+            let bytes = kept(mask).flat_map(|row| (4 * row..).zip([row as u8, 0x41, 0x42, 0x43]));
+            assert_eq!(listed(&xxd), bytes.collect_vec(), "{xxd}");
+        }
+        // Wide words have no margin to tell them by, so two neighbours must be left.
+        for mask in (1..1 << 6).filter(|mask| mask & mask >> 1 != 0) {
+            let wide = kept(mask).map(|row| format!("{:x}: 0{row}41 4243", 2 * row)).join("\n");
+            let high = &Dump::parse(wide.as_bytes(), 2).unwrap().lanes[1];
+            assert!(kept(mask).all(|row| high[2 * row] == Some(row as u8)), "{wide}");
+        }
     }
 
     #[test]

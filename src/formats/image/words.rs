@@ -18,10 +18,13 @@ struct Run {
 }
 
 /// A line with an address.
+#[derive(Default)]
 struct Row<'a> {
     line: usize,
     address: usize,
     groups: Vec<&'a str>,
+    /// Whether its bytes follow as text.
+    has_margin: bool,
     /// Whether a `*` follows, for more such rows up to the next address.
     is_repeated: bool,
 }
@@ -147,9 +150,7 @@ impl Words {
     /// Lines of an address and words. Other lines may come before and after those.
     pub fn addressed_lines(text: &str, warnings: &mut Vec<String>) -> Result<Self> {
         let rows = rows(&code_lines(text).collect_vec(), warnings)?;
-        // `xxd` groups its bytes in twos, which shows in how the addresses rise. No reader of wide words folds its rows.
-        let is_stream = rows.iter().dropping_back(1).any(|row| row.is_repeated)
-            || matches!(&rows[..], [first, second, ..] if second.address == first.address + first.groups.concat().len() / 2);
+        let is_stream = is_byte_stream(&rows);
         let length = rows.last().filter(|last| last.groups.is_empty()).map_or(0, |last| last.address);
         let mut words = Self { length, ..Self::default() };
         for (index, row) in rows.iter().enumerate() {
@@ -246,7 +247,8 @@ fn rows<'a>(lines: &[(usize, &'a str)], warnings: &mut Vec<String>) -> Result<Ve
             (Some((address, rest)), _) if index <= last => {
                 let groups = groups(rest);
                 check_margin(rest, &groups).map_err(|error| error.on_line(number))?;
-                rows.push(Row { line: number, address, groups, is_repeated: false });
+                let has_margin = rest.split_whitespace().count() > groups.len();
+                rows.push(Row { line: number, address, groups, has_margin, is_repeated: false });
             }
             _ if index <= last => {
                 return Err(invalid!("line {number}: {} is not like 010: fe b0", excerpt(line)));
@@ -259,7 +261,7 @@ fn rows<'a>(lines: &[(usize, &'a str)], warnings: &mut Vec<String>) -> Result<Ve
     if let Some(&(number, line)) = after.first().filter(|_| is_hexdump)
         && let Some(address) = parse_address(line)
     {
-        rows.push(Row { line: number, address, groups: Vec::new(), is_repeated: false });
+        rows.push(Row { line: number, address, ..Row::default() });
         after.remove(0);
     }
     if let Some((number, line)) = after.iter().find(|(_, line)| looks_like_data(line)) {
@@ -269,6 +271,18 @@ fn rows<'a>(lines: &[(usize, &'a str)], warnings: &mut Vec<String>) -> Result<Ve
         warnings.push(format!("line {number}, {}, has no address, and is skipped", excerpt(line)));
     }
     Ok(rows)
+}
+
+/// Whether the addresses count bytes, which `xxd` groups in twos, and not whole groups. Any row may have been lost.
+fn is_byte_stream(rows: &[Row]) -> bool {
+    let any_row_takes = |addresses: fn(&Row) -> usize| {
+        rows.iter().tuple_windows().any(|(row, next)| next.address == row.address + addresses(row))
+    };
+    let counts_groups = any_row_takes(|row| row.groups.len());
+    let counts_bytes = any_row_takes(|row| row.groups.concat().len() / 2);
+    // No reader of wide words folds its rows.
+    let is_folded = rows.iter().dropping_back(1).any(|row| row.is_repeated);
+    is_folded || !counts_groups && (counts_bytes || rows.iter().any(|row| row.has_margin))
 }
 
 /// Whether a line has a run of words in hexadecimal, as no greeting or prompt has.
