@@ -337,6 +337,8 @@ fn a_drawing_that_was_changed_after_the_plot_is_caught() {
         (via, "", "is drilled, but not drawn"),
         (via, &via.replace("(drill 0.4)", "(drill 0.5)"), "is not drilled as it is drawn"),
         (via, &format!("{via} {}", via.replace("(via (at ", "(via (at 1")), "is not drilled as it is drawn"),
+        ("(drill 3.2)", "(drill 3.22)", "the unplated hole at"),
+        ("(drill 3.2)", "(drill 3200)", "cannot be read as a board"),
         (via, &via.replace("(size 0.8)", "(size 3)"), "not plotted in the size that is drawn"),
         (track, &track.replace("(width 0.", "(width 1."), "not plotted in the size that is drawn"),
         ("(size 1.7 1.7)", "(size 4 4)", "not plotted in the size that is drawn"),

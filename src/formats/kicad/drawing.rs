@@ -46,11 +46,11 @@ pub fn read(text: &str) -> Option<Drawing> {
     let footprints = || children(&board, "footprint");
     let pad_holes = |kind: &'static str| {
         footprints().flat_map(move |footprint| {
-            let pads = children(footprint, "pad").filter(move |pad| word(pad, 2) == kind);
-            pads.filter_map(move |pad| hole(pad, pad_place(footprint, pad)? - corner))
+            let pads = children(footprint, "pad").filter(move |pad| word(pad, 2) == kind && !is_slot(pad));
+            pads.map(move |pad| hole(pad, pad_place(footprint, pad)? - corner))
         })
     };
-    let via_holes = children(&board, "via").filter_map(|via| hole(via, place(via, "at")? - corner));
+    let via_holes = children(&board, "via").map(|via| hole(via, place(via, "at")? - corner));
     let value =
         |footprint: &Sexp| (field(footprint, "reference").to_uppercase(), field(footprint, "value").into());
     Some(Drawing {
@@ -58,14 +58,18 @@ pub fn read(text: &str) -> Option<Drawing> {
         lands: COPPER.map(|layer| lands(&board, layer).map(|land| land.moved(corner * -1)).collect()),
         has_graphics: COPPER.into_iter().any(|layer| on_layer(&GRAPHICS, layer).next().is_some()),
         size: max - corner,
-        screw_holes: pad_holes(UNPLATED).collect(),
-        plated_holes: pad_holes("thru_hole").chain(via_holes).collect(),
+        screw_holes: pad_holes(UNPLATED).collect::<Option<_>>()?,
+        plated_holes: pad_holes("thru_hole").chain(via_holes).collect::<Option<_>>()?,
         values: footprints().map(value).collect(),
         parts: footprints().map(|footprint| part(footprint, corner)).collect::<Option<_>>()?,
     })
 }
 
-/// The hole of a pad or a via that lies `at` a place. `None` for a slot, which has no one diameter.
+fn is_slot(pad: &Sexp) -> bool {
+    children(pad, "drill").any(|drill| word(drill, 1) == "oval")
+}
+
+/// The round hole of a pad or a via that lies `at` a place.
 fn hole(item: &Sexp, at: Point) -> Option<Hole> {
     Some(Hole { at, diameter: length(item, "drill")?, is_plated: word(item, 2) != UNPLATED })
 }

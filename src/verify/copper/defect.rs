@@ -75,7 +75,7 @@ impl Flaw {
 
 impl fmt::Display for Defect {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "At ({:.2}, {:.2}) mm, {}.", millimetres(self.at.x), millimetres(self.at.y), self.what)
+        write!(out, "At {}, {}.", self.at, self.what)
     }
 }
 

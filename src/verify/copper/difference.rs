@@ -4,11 +4,11 @@ use itertools::Itertools;
 use rstar::{AABB, RTree};
 
 use super::bounds;
-use crate::electronics::drawing::{Point, Rect, millimetres};
+use crate::electronics::drawing::{Point, Rect};
 use crate::formats::fabrication::{Fabrication, Figure, Hole};
 use crate::formats::kicad::drawing::Drawing;
 
-/// Lengths that differ by no more micrometres are the same.
+/// Two coordinates or lengths are the same if they differ by no more than this, in micrometres.
 const ROUNDING: i32 = 10;
 
 /// How a board's outline, holes, tracks or pads differ from those of a drawing, if they do.
@@ -20,20 +20,20 @@ pub fn difference(board: &Fabrication, drawing: &Drawing) -> Option<String> {
     let holes = board.holes.iter().map(|&hole| Hole { at: hole.at - bounds.min, ..hole });
     let (plated, unplated): (Vec<Hole>, Vec<Hole>) = holes.partition(|hole| hole.is_plated);
     if let Some(at) = lone_hole(&drawing.screw_holes, &unplated) {
-        return Some(format!("the unplated hole at {} is not drilled as it is drawn", place(at)));
+        return Some(format!("the unplated hole at {at} is not drilled as it is drawn"));
     }
     let lone_track = board.strokes.iter().zip(&drawing.tracks).find_map(|(plotted, drawn)| {
         let plotted = plotted.iter().map(|ends| ends.map(|end| end - bounds.min)).collect_vec();
         lone_track(drawn, &plotted).or_else(|| lone_track(&plotted, drawn).filter(|_| !drawing.has_graphics))
     });
     if let Some(start) = lone_track {
-        return Some(format!("only one of them has the track at {}", place(start)));
+        return Some(format!("only one of them has the track at {start}"));
     }
     if let Some(at) = lone_hole(&drawing.plated_holes, &plated) {
-        return Some(format!("the hole at {} is not drilled as it is drawn", place(at)));
+        return Some(format!("the hole at {at} is not drilled as it is drawn"));
     }
     if let Some(at) = lone_hole(&plated, &drawing.plated_holes) {
-        return Some(format!("the hole at {} is drilled, but not drawn", place(at)));
+        return Some(format!("the hole at {at} is drilled, but not drawn"));
     }
     let lone_land = itertools::izip!(&drawing.lands, &board.copper, &board.flashes).find_map(
         |(drawn, figures, flashes)| {
@@ -41,11 +41,7 @@ pub fn difference(board: &Fabrication, drawing: &Drawing) -> Option<String> {
             lone_land(drawn, plotted.map(|land| land.moved(bounds.min * -1)))
         },
     );
-    Some(format!("the pad, via or track at {} is not plotted in the size that is drawn", place(lone_land?)))
-}
-
-fn place(at: Point) -> String {
-    format!("({:.2}, {:.2}) mm", millimetres(at.x), millimetres(at.y))
+    Some(format!("the pad, via or track at {} is not plotted in the size that is drawn", lone_land?))
 }
 
 /// The place of one of the `own` holes that is not among the `others`.
