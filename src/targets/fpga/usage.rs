@@ -57,7 +57,11 @@ mod tests {
         for (body, complaint) in [
             ("always @* y = a ^ b;", None),
             ("always @(posedge a) y <= b;", Some("SB_DFF")),
-            ("always @* if (a) y = b;", Some("loop")),
+            // A latch as the lookup table that it becomes, since newer versions of Yosys refuse to infer one.
+            (
+                "wire q; SB_LUT4 #(.LUT_INIT(16'hD8D8)) l(.I0(a), .I1(b), .I2(q), .I3(1'b0), .O(q)); always @* y = q;",
+                Some("loop"),
+            ),
         ] {
             let host: &dyn Host = &Native::default();
             let mut work = Workspace::new(host);
