@@ -236,9 +236,10 @@ impl<'a> Parser<'a> {
             Some(numbers) if self.take("..") => {
                 let last = self.product()?.number();
                 let span = numbers.first().zip(last).map_or(0, |(first, last)| first.abs_diff(last));
+                let points = span.saturating_add(1);
                 require!(
-                    span < LONGEST_LIST as u64,
-                    "a range spans {span} points, and the limit is {LONGEST_LIST}; use fewer states"
+                    points <= LONGEST_LIST as u64,
+                    "a range spans {points} points, and the limit is {LONGEST_LIST}; use fewer states"
                 );
                 last.and_then(|last| range(&numbers, last)).map(Value::Numbers)
             }

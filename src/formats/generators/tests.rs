@@ -43,7 +43,7 @@ fn nothing_is_skipped_in_silence() {
         ("Semigroup(Transformation([2,1]), u);", "line 1: \"u);\" is not like"),
         ("Transformation([0,1])", "with points from 1"),
         ("Transformation([2,1]) + Transformation([1,1])", "line 1: \"+Transformation"),
-        ("Transformation([1..999999999])", "a range spans 999999998 points, and the limit is"),
+        ("Transformation([1..999999999])", "a range spans 999999999 points, and the limit is"),
         ("[(1,2,1)]", "line 1: \"(1,2,1)]\""),
         ("g := [(1,2)]; Add(g, (2,3));", "\"Add(g,(2,3));\" is no function"),
         ("LoadPackage(\"semigroups\");\nS := Group((1,2));\nSize(S);", "10; line 1: \"LoadPackage"),

@@ -18,6 +18,7 @@ fn bit<'a>(place: &Expr, level: Level) -> Expr<'a> {
 impl<'a> Parser<'a, '_> {
     /// A module or a package.
     pub fn module(&mut self) -> Result<Module<'a>> {
+        let is_package = self.peek() == "package";
         let keyword = self.advance();
         self.accept_any(&["automatic", "static"]);
         self.name()?;
@@ -35,9 +36,10 @@ impl<'a> Parser<'a, '_> {
         }
         let ports = if self.accept("(") { self.ports(&mut items)? } else { Vec::new() };
         self.expect(";")?;
-        while !self.accept_any(&["endmodule", "endpackage"]) {
+        let end = if is_package { "endpackage" } else { "endmodule" };
+        while !self.accept(end) {
             if self.ahead(0).kind == Kind::End {
-                return self.unexpected("endmodule");
+                return self.unexpected(end);
             }
             self.item(&mut items)?;
         }
