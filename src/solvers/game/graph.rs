@@ -64,7 +64,7 @@ pub struct PositionGraph {
 }
 
 impl Limits {
-    /// The usual limits, which take about 3 GB.
+    /// The usual limits.
     pub const USUAL: Self = Self { positions: 1 << 26, moves: 1 << 28, plies: 10_000 };
 }
 
