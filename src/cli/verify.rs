@@ -18,7 +18,6 @@ use crate::designs::Design;
 use crate::electronics::Placement;
 use crate::fitter::PinChoice;
 use crate::formats::picture;
-
 use crate::targets::verilog::RTL;
 use crate::targets::{self, Folder, Level, Needs, Target};
 use crate::tools::{Native, file};

@@ -68,7 +68,7 @@ pub fn choices_by_signal(choices: &[PinChoice], names: &PinNames) -> Vec<(Signal
 
 impl FixedPins {
     pub fn new(choices: &[PinChoice], names: &PinNames, logic: &Logic) -> Result<Self> {
-        let ports = names.ports().map(|(signal, name)| (tenant_of(signal, logic), name.to_owned()));
+        let ports = names.ports().map(|(signal, name)| (user_of(signal, logic), name.to_owned()));
         let registers =
             (0..logic.starts.len()).map(Role::Register).map(|role| (PinUser::Cell(role), logic.name(role)));
         let known = ports.chain(registers).unique_by(|(_, name)| name.clone()).collect_vec();
@@ -147,7 +147,7 @@ impl FixedPins {
     }
 }
 
-pub fn tenant_of(signal: &Signal, logic: &Logic) -> PinUser {
+pub fn user_of(signal: &Signal, logic: &Logic) -> PinUser {
     match *signal {
         Signal::Input(place) => PinUser::Input(Logic::input_node(place)),
         Signal::Output(place) => {

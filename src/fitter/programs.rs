@@ -6,7 +6,7 @@ use itertools::Itertools;
 use pathfinding::kuhn_munkres::kuhn_munkres_min;
 use pathfinding::matrix::Matrix;
 
-use super::fixed::tenant_of;
+use super::fixed::user_of;
 use super::load::{Load, Slot};
 use super::logic::{Logic, Role};
 use super::partition::{Partition, Rules, passes};
@@ -105,7 +105,7 @@ fn add_unread_inputs(gals: &mut [Gal], rules: Rules, names: &PinNames) {
         if gals.iter().any(|gal| gal.signals.values().contains(signal)) {
             continue;
         }
-        let allowed = rules.fixed.pins_for(tenant_of(signal, rules.logic));
+        let allowed = rules.fixed.pins_for(user_of(signal, rules.logic));
         let free = gals.iter_mut().find_map(|gal| {
             let pins = gal.program.mode.columns().iter().copied().sorted();
             let pin =

@@ -48,7 +48,7 @@ pub fn drafts(job: &Job, gates: &Graph, invariants: &[Invariant]) -> Result<Vec<
     let smallest_first = tries.into_iter().flatten().sorted_by_cached_key(cover::room);
     let mut drafts = smallest_first.unique_by(|draft| (types(draft), cover::room(draft))).collect_vec();
     if has_little_glue && nodes <= MOST_NODES_FOR_SHUFFLES {
-        let shuffled = tried(shuffling_tastes(job)).into_iter().flatten();
+        let shuffled = tried(shuffled_heuristics(job)).into_iter().flatten();
         drafts.extend(shuffled.filter(|draft| cover::room_of_glue(draft) <= MOST_ROOM_FOR_SHUFFLES));
     }
     Ok(drafts
@@ -75,7 +75,7 @@ fn first_heuristics(job: &Job, nodes: usize) -> Vec<Heuristic> {
     heuristics
 }
 
-fn shuffling_tastes(job: &Job) -> Vec<Heuristic> {
+fn shuffled_heuristics(job: &Job) -> Vec<Heuristic> {
     let pairs = itertools::iproduct!(0..SHUFFLES, [CHIP, 2 * CHIP]);
     pairs.map(|(seed, least_saving)| Heuristic { seed: Some(seed), ..heuristic(job, least_saving) }).collect()
 }

@@ -29,12 +29,15 @@ impl Problem {
 
     /// The problem that only a circuit's own function solves. Its registers count as inputs and as outputs.
     pub fn computed_by(own: &Graph) -> Option<Self> {
-        let (all, outputs) = (every_input(own)?, own.sinks().len());
+        let rows = rows_of(&own.columns(), &every_input(own)?);
+        Some(Self::of_table(own.sources().len(), own.sinks().len(), rows.iter().map(bits::to_u128)))
+    }
+
+    /// The problem that only one truth table solves. It has these `values` in its rows, in order.
+    pub fn of_table(inputs: usize, outputs: usize, values: impl IntoIterator<Item = u128>) -> Self {
         let mut answers = Answers::default();
-        rows_of(&own.columns(), &all)
-            .iter()
-            .for_each(|row| answers.push([Answer::exactly(bits::to_u128(row), outputs)]));
-        Some(Self::listed(all.width(), outputs, (0..).zip(answers.iter())))
+        values.into_iter().for_each(|value| answers.push([Answer::exactly(value, outputs)]));
+        Self::listed(inputs, outputs, (0..).zip(answers.iter()))
     }
 
     /// Some rows of a clockless model that has too many to list: random ones, each with those that differ from it in one input.

@@ -117,9 +117,9 @@ impl<'a> Contest<'a> {
 
     /// The share of the `steps` that is worth spending on a network. The watcher is told of the rest.
     fn steps_for(&self, steps: u64, network: &Network) -> u64 {
-        let steps_for = self.purpose.steps_for(steps, network);
-        (self.watcher)(steps - steps_for);
-        steps_for
+        let share = self.purpose.steps_for(steps, network);
+        (self.watcher)(steps - share);
+        share
     }
 
     /// The smallest network of all rounds, and of those that are `known`.

@@ -16,7 +16,6 @@ use super::passes::{Chain, Pass, Task, Watcher};
 use super::starts::Start;
 use super::window::{Shape, Window};
 use crate::base::Rng;
-use crate::spec::Answer;
 
 const SHAPE: Shape = Shape { inputs: 5..=11, cells: 16..=96 };
 const MOST_CELLS_IN_A_SLICE: usize = 1000;
@@ -112,7 +111,7 @@ fn in_windows(
         let cells = window.part.cells.len() as u64;
         let steps = cells * (STEPS_FOR_A_PAIR_OF_CELLS * cells).min(steps_for_a_cell / VISITS);
         budget.spend(steps + (100 << window.part.inputs));
-        let goal = Goal::whole(&exactly(&window.part).into());
+        let goal = Goal::whole(&own_function(&window.part).into());
         let task = Task { goal: &goal, cost, lower_bound: Some(0), watcher };
         let mut chain =
             Chain::new(&task, &Start { network: window.part.clone(), origin: String::new() }, random);
@@ -127,13 +126,7 @@ fn in_windows(
 }
 
 /// The problem that only a network's own function solves.
-fn exactly(network: &Network) -> Problem {
-    let answers = network.answers(&(0..1 << network.inputs).collect_vec());
-    let answers =
-        answers.into_iter().map(|value| [Answer::exactly(value, network.outputs.len())]).collect_vec();
-    Problem::listed(
-        network.inputs,
-        network.outputs.len(),
-        (0..).zip(answers.iter().map(|answer| &answer[..])),
-    )
+fn own_function(network: &Network) -> Problem {
+    let rows = (0..1 << network.inputs).collect_vec();
+    Problem::of_table(network.inputs, network.outputs.len(), network.answers(&rows))
 }

@@ -2,7 +2,6 @@
 
 mod account;
 pub mod audit;
-
 pub mod grade;
 mod make;
 pub mod stored;

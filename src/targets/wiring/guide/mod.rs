@@ -11,7 +11,7 @@ use crate::electronics::case::{Case, WASHERS};
 use crate::electronics::catalogue::Mount;
 use crate::electronics::checks::Analysis;
 use crate::electronics::drawing::{Point, millimetres, point};
-use crate::electronics::panels::Colour;
+use crate::electronics::panels::{Colour, ROTARY_POSITIONS};
 use crate::electronics::pcb::{Artwork, Layer};
 use crate::electronics::purchases::{self, Estimate, Purchase};
 use crate::electronics::schematic::{GRID, PAGE, Schematic};
@@ -70,7 +70,7 @@ pub fn page(
         "has": kinds_present(netlist),
         "has_lamps": !board.panel.lamps.is_empty(),
         "magnets": board.panel.magnets,
-    "wheel_positions": board.panel.wheel_positions,
+    "wheel_stop": board.panel.wheel_positions.filter(|&wired| wired < ROTARY_POSITIONS),
         "settling_ns": analysis.settling_ns,
         "supply_ma": analysis.supply_ma,
         "speed": analysis.speed.filter(|_| interface.is_clocked()).map(|speed| speed.to_string()),
