@@ -18,7 +18,6 @@ fn bit<'a>(place: &Expr, level: Level) -> Expr<'a> {
 impl<'a> Parser<'a, '_> {
     /// A module or a package.
     pub fn module(&mut self) -> Result<Module<'a>> {
-        let is_package = self.peek() == "package";
         let keyword = self.advance();
         self.accept_any(&["automatic", "static"]);
         self.name()?;
@@ -36,7 +35,7 @@ impl<'a> Parser<'a, '_> {
         }
         let ports = if self.accept("(") { self.ports(&mut items)? } else { Vec::new() };
         self.expect(";")?;
-        let end = if is_package { "endpackage" } else { "endmodule" };
+        let end = if keyword.is("package") { "endpackage" } else { "endmodule" };
         while !self.accept(end) {
             if self.ahead(0).kind == Kind::End {
                 return self.unexpected(end);
