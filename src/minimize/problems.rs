@@ -29,8 +29,9 @@ impl Problem {
 
     /// The problem that only a circuit's own function solves. Its registers count as inputs and as outputs.
     pub fn computed_by(own: &Graph) -> Option<Self> {
-        let rows = rows_of(&own.columns(), &every_input(own)?);
-        Some(Self::of_table(own.sources().len(), own.sinks().len(), rows.iter().map(bits::to_u128)))
+        let all = every_input(own)?;
+        let rows = rows_of(&own.columns(), &all);
+        Some(Self::of_table(all.width(), own.sinks().len(), rows.iter().map(bits::to_u128)))
     }
 
     /// The problem that only one truth table solves. It has these `values` in its rows, in order.
