@@ -64,12 +64,12 @@ pub struct Findings {
 
 impl fmt::Display for Findings {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let [size, missing, wrong, weaker] =
-            [self.size, self.missing_bytes, self.wrong_bytes, self.weaker_bytes].map(grouped);
+        let [size, wrong, weaker] = [self.size, self.wrong_bytes, self.weaker_bytes].map(grouped);
+        let taken_as_erased = self.missing_bytes.saturating_sub(self.cut_at.map_or(0, |end| self.size - end));
         if let Some(end) = self.cut_at {
             writeln!(
                 out,
-                "The file ends at {end:#X}, so only the mirrored copies are absent from it. They are not judged, and do not matter if the chip's spare address lines are tied low."
+                "The file ends before {end:#X}, so only the mirrored copies are absent from it. They are not judged, and do not matter if the chip's spare address lines are tied low."
             )?;
         }
         write!(out, "{}", self.play)?;
@@ -79,8 +79,12 @@ impl fmt::Display for Findings {
                 "Only boards outside the machine's own play are missing; if that is meant, add --cover reachable."
             )?;
         }
-        if self.missing_bytes > 0 && self.unseen_from.is_none() {
-            writeln!(out, "The file leaves out {missing} addresses, which are taken as erased (FF).")?;
+        if taken_as_erased > 0 && self.unseen_from.is_none() {
+            writeln!(
+                out,
+                "The file leaves out {} addresses, which are taken as erased (FF).",
+                grouped(taken_as_erased)
+            )?;
         }
         if self.weaker_bytes > 0 {
             let harm =
@@ -101,7 +105,7 @@ impl fmt::Display for Findings {
             (0, 0, _) if self.unseen_from.is_some() => Ok(()),
             (0, 0, None) => writeln!(out, "PASSED: all {size} bytes of the {} are right.", self.chip),
             (0, 0, Some(end)) => {
-                writeln!(out, "PASSED: the {} bytes that the file holds are right.", grouped(end))
+                writeln!(out, "PASSED: the first {} bytes of the {} are right.", grouped(end), self.chip)
             }
             (0, ..) => writeln!(
                 out,

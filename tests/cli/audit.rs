@@ -116,7 +116,7 @@ fn a_capture_that_has_lost_lines_is_undecided_though_they_should_be_erased() {
     let image = lab.bytes("table.bin");
     let line = |row: usize| format!("{:03x}:{}\n", 16 * row, format!(" {:02x}", image[16 * row]).repeat(16));
     for (rows, code, words) in [
-        (&[0, 1, 2, 3][..], 0, "PASSED: the 64 bytes"),
+        (&[0, 1, 2, 3][..], 0, "PASSED: the first 64 bytes"),
         (&[0, 1, 2], 4, "UNDECIDED: The file has no byte for 0x30"),
         (&[0, 2, 3], 4, "UNDECIDED: The file has no byte for 0x10"),
     ] {
@@ -148,6 +148,31 @@ fn a_good_chip_does_not_fail_for_what_its_dump_has_lost() {
     lab.says(1, "game audit nim dump", "FAILED");
     lab.write("dump", "unsigned char game_bin[] = {\n  0xff, 0xff\n};\n");
     lab.says(2, "game audit nim dump", "it is text, but in no form");
+}
+
+#[test]
+fn s_records_that_have_lost_lines_are_undecided() {
+    let lab = Lab::new();
+    lab.write("t.csv", "a[6:0],,y[7:0]\n0-31,,7\n32-95,,255\n96-127,,9\n");
+    lab.ends(0, "table rom t.csv -o .");
+    // Our own file has a count and an end, and that of SRecord only a count.
+    lab.tool("srec_cat table.bin -binary -o counted.srec");
+    for file in ["table.srec", "counted.srec"] {
+        let text = lab.text(file);
+        let lines: Vec<&str> = text.lines().collect();
+        lab.says(0, &format!("table audit t.csv {file}"), "PASSED: all");
+        for (kept, lost) in [
+            ([&lines[..1], &lines[2..]], "0x0"),
+            ([&lines[..2], &lines[3..]], "0x20"),
+            ([&lines[..4], &[]], "0x60"),
+        ] {
+            lab.write("dump", kept.concat().join("\n"));
+            lab.says(4, "table audit t.csv dump", &format!("UNDECIDED: The file has no byte for {lost},"));
+        }
+        lab.write("dump", lines[..5].join("\n"));
+        let said = lab.ends(0, "table audit t.csv dump");
+        assert!(said.contains("PASSED: the first 128 bytes") && !said.contains("taken as erased"), "{said}");
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod read;
 mod records;
+mod rows;
 mod words;
 mod write;
 

@@ -2,14 +2,16 @@
 
 use itertools::Itertools;
 
-use super::records;
 use super::words::{self, Words};
+use super::{records, rows};
 use crate::base::text::{decode, grouped, lines};
 use crate::base::{Result, require};
 use crate::electronics::Chip;
 
 /// The size of the largest chip.
 pub(super) const LARGEST: usize = 1 << 22;
+/// What follows one of these on a line is not read. The last is DOS's end-of-file mark.
+pub(super) const COMMENT_MARKS: [char; 4] = ['#', ';', '/', '\x1a'];
 /// A format shows within so many first lines.
 const PREAMBLE: usize = 20;
 
@@ -32,6 +34,8 @@ pub struct Dump {
     format: Format,
     /// For each byte of a word, the lowest first, its value at each address.
     lanes: Vec<Vec<Option<u8>>>,
+    /// Whether nothing shows that the file is whole, so that a gap may be lines that were lost.
+    may_have_lost_lines: bool,
     pub warnings: Vec<String>,
 }
 
@@ -43,8 +47,7 @@ pub struct Image {
     pub missing: usize,
     /// The file says nothing of the addresses from this one on.
     pub end: usize,
-    /// The addresses that the file leaves out, if its format has no end mark. Such a file may have lost lines, where the
-    /// other formats leave out erased bytes on purpose.
+    /// The addresses that the file leaves out, if it may have lost lines. A whole file leaves out erased bytes on purpose.
     pub unseen: Vec<usize>,
 }
 
@@ -71,13 +74,15 @@ impl Dump {
                 dump.lanes[0] = file.iter().copied().map(Some).collect();
             }
             Format::IntelHex => records::read_intel_hex(&text, &mut dump)?,
-            Format::SRecord => records::read_s_records(&text, &mut dump)?,
+            Format::SRecord => dump.may_have_lost_lines = !records::read_s_records(&text, &mut dump)?,
             Format::Logisim => Words::logisim(&text, word_bytes)?.store(word_bytes, &mut dump)?,
-            Format::Addressed => {
-                Words::addressed_lines(&text, &mut dump.warnings)?.store(word_bytes, &mut dump)?
-            }
-            Format::Readmemh => {
-                Words::readmemh(&words::without_block_comments(&text))?.store(word_bytes, &mut dump)?
+            Format::Addressed | Format::Readmemh => {
+                let words = match dump.format {
+                    Format::Addressed => Words::addressed_lines(&text, &mut dump.warnings)?,
+                    _ => Words::readmemh(&words::without_block_comments(&text))?,
+                };
+                words.without_cut_word(&text, &mut dump.warnings).store(word_bytes, &mut dump)?;
+                dump.may_have_lost_lines = true;
             }
         }
         Ok(dump)
@@ -123,12 +128,11 @@ impl Dump {
         );
         // Logisim leaves out zeros; in the other formats, what is not said is erased.
         let filler = (self.format == Format::Logisim).then_some(0);
-        let lacks_end_mark = matches!(self.format, Format::Addressed | Format::Readmemh);
         let images = self.lanes.into_iter().map(|lane| {
             let all =
                 lane.into_iter().pad_using(chip.words(), |_| None).map(|byte| byte.or(filler)).collect_vec();
             let missing = all.iter().filter(|byte| byte.is_none()).count();
-            let unseen = all.iter().positions(|byte| lacks_end_mark && byte.is_none()).collect();
+            let unseen = all.iter().positions(|byte| self.may_have_lost_lines && byte.is_none()).collect();
             Image {
                 chip,
                 bytes: all.into_iter().map(|byte| byte.unwrap_or(0xFF)).collect(),
@@ -163,10 +167,10 @@ impl Dump {
     }
 }
 
-/// The lines that are not comments, less any comment at their end. DOS's end-of-file mark is one too.
+/// The lines that are not comments, less any comment at their end.
 pub(super) fn code_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let bare = lines(text, '#')
-        .map(|(number, line)| (number, line.split([';', '/', '\x1a']).next().unwrap_or(line).trim()));
+        .map(|(number, line)| (number, line.split(COMMENT_MARKS).next().unwrap_or(line).trim()));
     bare.filter(|(_, line)| !line.is_empty())
 }
 
@@ -179,19 +183,16 @@ fn recognise(text: &str, size: usize) -> Format {
     let top = code_lines(&code).take(PREAMBLE).map(|(_, line)| line).collect_vec();
     // A chip may well be filled with one digit, but a file of words has breaks between them.
     let has_breaks = text.contains(char::is_whitespace);
+    let has_addresses = top.iter().any(|line| rows::is_addressed(line));
+    let fills_chip = Chip::holding(size).is_some_and(|chip| chip.size() == size);
     match top.first() {
-        _ if has_control_bytes(text) => Format::Binary,
+        // A serial capture may start with noise.
+        _ if has_control_bytes(text) && (fills_chip || !has_addresses) => Format::Binary,
         Some(first) if words::is_logisim(first) => Format::Logisim,
         _ if top.iter().any(|line| records::starts_with(':', line)) => Format::IntelHex,
         _ if top.iter().any(|line| records::starts_with('S', line)) => Format::SRecord,
-        _ if top.iter().any(|line| words::is_addressed(line)) => Format::Addressed,
-        Some(first)
-            if words::is_readmemh(first)
-                && has_breaks
-                && Chip::holding(size).is_none_or(|chip| chip.size() != size) =>
-        {
-            Format::Readmemh
-        }
+        _ if has_addresses => Format::Addressed,
+        Some(first) if words::is_readmemh(first) && has_breaks && !fills_chip => Format::Readmemh,
         _ if text.contains('\n') && !text.contains(char::REPLACEMENT_CHARACTER) => Format::UnknownText,
         _ => Format::Binary,
     }
@@ -248,6 +249,8 @@ mod tests {
             "00000000: 4142  AB\n00000002: 03ff  ..",
             "00000000  41 42 03 ff   |AB..|\n00000004",
             "000:  41 42 03 ff  |AB..|\n0185",
+            "\u{fffd}\0\u{3}\n000: 41 42\n002: 03 ff",
+            "12:01:02.345 -> 000: 41 42\n12:01:02.401 -> 002: 03 ff",
             "/* two\nlines */ 41 4_2\n3\nff",
         ] {
             assert_eq!(listed(text), [(0, 0x41), (1, 0x42), (2, 3), (3, 0xFF)], "{text}");
@@ -296,6 +299,32 @@ mod tests {
     }
 
     #[test]
+    fn a_margin_is_never_taken_for_data() {
+        const TEXT: &[u8] = b"00aAfe  |#;/:*\0\xff";
+        let mut rng = crate::base::Rng::with_seed(1);
+        for _ in 0..3000 {
+            let image = (0..rng.usize(9..24)).map(|_| TEXT[rng.usize(..TEXT.len())]).collect_vec();
+            let group_bytes = 1 << rng.usize(..3);
+            let rows = image.chunks(8).enumerate().map(|(row, bytes)| {
+                let groups = bytes.chunks(group_bytes).map(hex::encode).join(" ");
+                let shown = |&byte: &u8| if matches!(byte, b' '..=b'~') { char::from(byte) } else { '.' };
+                format!("{:08x}: {groups:23}  {}\n", 8 * row, bytes.iter().map(shown).join(""))
+            });
+            let xxd: String = rows.collect();
+            assert_eq!(listed(&xxd), image.into_iter().enumerate().collect_vec(), "{xxd}");
+        }
+    }
+
+    #[test]
+    fn a_word_that_the_end_of_the_file_cuts_short_is_skipped() {
+        for (text, bytes) in
+            [("0: 41 42\n2: 1", 2), ("41\n42\n1", 2), ("0: 41 42\n2: 1\n", 3), ("0: 41 2\n2: 1", 3)]
+        {
+            assert_eq!(Dump::parse(text.as_bytes(), 1).unwrap().length(), bytes, "{text}");
+        }
+    }
+
+    #[test]
     fn damage_is_named_with_its_line() {
         for (text, complaint) in [
             (":0100000001FE\n:0100000001FF", "line 2: the checksum"),
@@ -310,7 +339,14 @@ mod tests {
             ("00: 01 02 03 04\n> 04: 05 06 07 08\nDone", "line 2: \"> 04: 05 06 07 08\" looks like data"),
             ("00: 01 02\n*\n05: 03 04\n", "line 3: the rows that * stands for"),
             ("00: 01 02\n*\nfffffff0: 03 04\n", "line 3: the rows that * stands for"),
-            ("0000000 0100\n*\n0000010 0302\n", "line 2: a * stands for"),
+            ("00  01 02  |..|\n*\n06  01 02  |..|\n08\n", "line 3: the row is the same"),
+            ("0100\n*\n0302\n", "line 2: a * stands for"),
+            ("00: 01 02\n*\n*\n08: 03 04\n", "line 3: a * follows a *"),
+            ("0000000 0100\n*\n0000010 0302\n", "its lines start with addresses"),
+            ("000000 01 02\n000002 03 04\n000004\n", "its lines start with addresses"),
+            ("08: 01\n09: 02\n10: 03\n", "its addresses are decimal"),
+            ("00000008: 0102 0304  ....\n00000012: 0506 0708  ....\n", "its addresses are decimal"),
+            ("00: 01 02 03\n03: 04 06\n06: 07 08 09\n", "line 2: the row is shorter"),
             ("00 01\nxx\n", "line 2: \"xx\" is not a word"),
         ] {
             let error = Dump::parse(text.as_bytes(), 1).unwrap_err().to_string();

@@ -54,12 +54,28 @@ fn intel_record(line: &str, window: &mut Window, dump: &mut Dump) -> Result<()> 
     Ok(())
 }
 
-pub fn read_s_records(text: &str, dump: &mut Dump) -> Result<()> {
-    code_lines(text)
-        .try_for_each(|(number, line)| s_record(line, dump).map_err(|error| error.on_line(number)))
+/// What an S-record does.
+enum Role {
+    Header,
+    Data,
+    /// It says how many records of data have come before.
+    Count(usize),
+    End,
 }
 
-fn s_record(line: &str, dump: &mut Dump) -> Result<()> {
+/// Gives whether the file is whole: it has a count or an end, and no count is wrong. Programs write either or both.
+pub fn read_s_records(text: &str, dump: &mut Dump) -> Result<bool> {
+    let (mut records, mut has_ended, mut is_miscounted) = (0, false, false);
+    for (number, line) in code_lines(text) {
+        let role = s_record(line, dump).map_err(|error| error.on_line(number))?;
+        has_ended = matches!(role, Role::Count(_) | Role::End);
+        is_miscounted |= matches!(role, Role::Count(count) if count != records);
+        records += usize::from(matches!(role, Role::Data));
+    }
+    Ok(has_ended && !is_miscounted)
+}
+
+fn s_record(line: &str, dump: &mut Dump) -> Result<Role> {
     let malformed = || invalid!("{} is not an S-record", excerpt(line));
     let [b'S' | b's', kind, digits @ ..] = line.as_bytes() else { return Err(malformed()) };
     let bytes = hex_bytes(digits).ok_or_else(malformed)?;
@@ -71,14 +87,17 @@ fn s_record(line: &str, dump: &mut Dump) -> Result<()> {
     if bytes.iter().copied().fold(0, u8::wrapping_add) != 0xFF {
         return Err(bad_checksum());
     }
+    let number = |bytes: &[u8]| bytes.iter().fold(0, |number, &byte| number << 8 | usize::from(byte));
     match kind {
+        b'0' => Ok(Role::Header),
         b'1'..=b'3' => {
             let (address, data) =
                 body.split_at_checked(usize::from(kind - b'0') + 1).ok_or_else(malformed)?;
-            let first = address.iter().fold(0, |address, &byte| address << 8 | usize::from(byte));
-            (first..).zip(data).try_for_each(|(address, &byte)| dump.put(0, address, byte))
+            (number(address)..).zip(data).try_for_each(|(address, &byte)| dump.put(0, address, byte))?;
+            Ok(Role::Data)
         }
-        b'0' | b'5'..=b'9' => Ok(()),
+        b'5' | b'6' => Ok(Role::Count(number(body))),
+        b'7'..=b'9' => Ok(Role::End),
         _ => Err(malformed()),
     }
 }

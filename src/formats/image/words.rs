@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::read::{Dump, LARGEST, code_lines};
 use super::records::hex_bytes;
+use super::rows::{self, Counting, addressed};
 use crate::base::text::{excerpt, lines};
 use crate::base::{Result, invalid, require};
 
@@ -17,18 +18,6 @@ struct Run {
     digits: usize,
 }
 
-/// A line with an address.
-#[derive(Default)]
-struct Row<'a> {
-    line: usize,
-    address: usize,
-    groups: Vec<&'a str>,
-    /// Whether its bytes follow as text.
-    has_margin: bool,
-    /// Whether a `*` follows, for more such rows up to the next address.
-    is_repeated: bool,
-}
-
 #[derive(Default)]
 pub struct Words {
     runs: Vec<Run>,
@@ -38,36 +27,28 @@ pub struct Words {
     length: usize,
 }
 
-fn parse_word(text: &str) -> Option<u128> {
+pub fn parse_word(text: &str) -> Option<u128> {
     let digits = text.strip_prefix("0x").or(text.strip_prefix("0X")).unwrap_or(text).replace('_', "");
     u128::from_str_radix(&digits, 16).ok().filter(|_| !digits.starts_with('+'))
 }
 
-fn parse_address(text: &str) -> Option<usize> {
+pub fn parse_address(text: &str) -> Option<usize> {
     u32::try_from(parse_word(text.trim())?).ok().map(|address| address as usize)
-}
-
-/// The address at the start of a line such as `010: fe b0`, and the rest.
-fn addressed(line: &str) -> Option<(usize, &str)> {
-    address_before(":", line).or_else(|| hexdump_row(line))
-}
-
-/// The address and the rest of a line from `hexdump -C`, which has no colon, but a bar before its margin.
-fn hexdump_row(line: &str) -> Option<(usize, &str)> {
-    address_before("  ", line).filter(|(_, rest)| rest.contains("  |"))
-}
-
-fn address_before<'a>(separator: &str, line: &'a str) -> Option<(usize, &'a str)> {
-    let (address, rest) = line.split_once(separator)?;
-    Some((parse_address(address)?, rest))
-}
-
-pub fn is_addressed(line: &str) -> bool {
-    addressed(line).is_some_and(|(_, rest)| rest.split_whitespace().next().and_then(parse_word).is_some())
 }
 
 pub fn is_readmemh(line: &str) -> bool {
     line.split_whitespace().all(|word| parse_word(word.strip_prefix('@').unwrap_or(word)).is_some())
+}
+
+/// Whether each line of several words starts with its longest, and those rise.
+fn has_address_column(text: &str) -> bool {
+    let rows = code_lines(text).map(|(_, line)| line.split_whitespace().collect_vec());
+    let rows = rows.filter(|words| words.len() > 1).collect_vec();
+    let address = |words: &Vec<&str>| {
+        parse_address(words[0]).filter(|_| words[1..].iter().all(|word| word.len() < words[0].len()))
+    };
+    let addresses: Option<Vec<usize>> = rows.iter().map(address).collect();
+    addresses.is_some_and(|addresses| addresses.first() == Some(&0) && addresses.is_sorted_by(|a, b| a < b))
 }
 
 pub fn is_logisim(line: &str) -> bool {
@@ -87,6 +68,11 @@ pub fn without_block_comments(text: &str) -> String {
 
 impl Words {
     pub fn readmemh(text: &str) -> Result<Self> {
+        require!(
+            !has_address_column(text),
+            "its lines start with addresses that have no colon, as od and plain hexdump print them; \
+             run xxd or hexdump -C, or print a colon after each address"
+        );
         let mut words = Self::default();
         for (number, line) in code_lines(text) {
             for word in line.split_whitespace() {
@@ -149,21 +135,36 @@ impl Words {
 
     /// Lines of an address and words. Other lines may come before and after those.
     pub fn addressed_lines(text: &str, warnings: &mut Vec<String>) -> Result<Self> {
-        let rows = rows(&code_lines(text).collect_vec(), warnings)?;
-        let is_stream = is_byte_stream(&rows);
+        let (rows, counting) = rows::read(text, warnings)?;
         let length = rows.last().filter(|last| last.groups.is_empty()).map_or(0, |last| last.address);
         let mut words = Self { length, ..Self::default() };
         for (index, row) in rows.iter().enumerate() {
             let first_run = words.runs.len();
             words.next = row.address;
             for group in &row.groups {
-                if is_stream { words.add_bytes(row.line, group)? } else { words.add(row.line, 1, group)? }
+                match counting {
+                    Counting::Bytes => words.add_bytes(row.line, group)?,
+                    Counting::Groups => words.add(row.line, 1, group)?,
+                }
             }
             if let Some(next) = rows.get(index + 1).filter(|_| row.is_repeated) {
                 words.repeat(first_run, next.address).map_err(|error| error.on_line(next.line))?;
             }
         }
         Ok(words)
+    }
+
+    /// The same without a last word that the end of the `text` has cut short, which shows if all others have one length.
+    pub fn without_cut_word(mut self, text: &str, warnings: &mut Vec<String>) -> Self {
+        if let [whole @ .., last] = &self.runs[..]
+            && whole.iter().map(|run| run.digits).all_equal_value().is_ok_and(|digits| last.digits < digits)
+            && last.line == text.lines().count()
+            && !text.ends_with(char::is_whitespace)
+        {
+            warnings.push(format!("line {}: the file ends within a word, which is skipped", last.line));
+            self.runs.pop();
+        }
+        self
     }
 
     /// Adds the last bytes, from `first_run` on, again and again up to the address `end`.
@@ -233,97 +234,4 @@ impl Words {
         dump.reach(self.length.min(LARGEST));
         Ok(())
     }
-}
-
-/// The rows among some `lines`, from the first that has an address to the last.
-fn rows<'a>(lines: &[(usize, &'a str)], warnings: &mut Vec<String>) -> Result<Vec<Row<'a>>> {
-    let (first, last) =
-        lines.iter().positions(|(_, line)| is_addressed(line)).minmax().into_option().unwrap_or_default();
-    let mut rows: Vec<Row> = Vec::new();
-    let mut after = Vec::new();
-    for (index, &(number, line)) in lines.iter().enumerate().skip(first) {
-        match (addressed(line), rows.last_mut()) {
-            (_, Some(row)) if line == "*" && after.is_empty() => row.is_repeated = true,
-            (Some((address, rest)), _) if index <= last => {
-                let groups = groups(rest);
-                check_margin(rest, &groups).map_err(|error| error.on_line(number))?;
-                let has_margin = rest.split_whitespace().count() > groups.len();
-                rows.push(Row { line: number, address, groups, has_margin, is_repeated: false });
-            }
-            _ if index <= last => {
-                return Err(invalid!("line {number}: {} is not like 010: fe b0", excerpt(line)));
-            }
-            _ => after.push((number, line)),
-        }
-    }
-    // `hexdump -C` ends with the length. After a serial capture, such a line could as well be a checksum.
-    let is_hexdump = lines.get(last).is_some_and(|(_, line)| hexdump_row(line).is_some());
-    if let Some(&(number, line)) = after.first().filter(|_| is_hexdump)
-        && let Some(address) = parse_address(line)
-    {
-        rows.push(Row { line: number, address, ..Row::default() });
-        after.remove(0);
-    }
-    if let Some((number, line)) = after.iter().find(|(_, line)| looks_like_data(line)) {
-        return Err(invalid!("line {number}: {} looks like data, but is not like 010: fe b0", excerpt(line)));
-    }
-    for (number, line) in lines[..first].iter().take(1).chain(after.first()) {
-        warnings.push(format!("line {number}, {}, has no address, and is skipped", excerpt(line)));
-    }
-    Ok(rows)
-}
-
-/// Whether the addresses count bytes, which `xxd` groups in twos, and not whole groups. Any row may have been lost.
-fn is_byte_stream(rows: &[Row]) -> bool {
-    let any_row_takes = |addresses: fn(&Row) -> usize| {
-        rows.iter().tuple_windows().any(|(row, next)| next.address == row.address + addresses(row))
-    };
-    let counts_groups = any_row_takes(|row| row.groups.len());
-    let counts_bytes = any_row_takes(|row| row.groups.concat().len() / 2);
-    // No reader of wide words folds its rows.
-    let is_folded = rows.iter().dropping_back(1).any(|row| row.is_repeated);
-    is_folded || !counts_groups && (counts_bytes || rows.iter().any(|row| row.has_margin))
-}
-
-/// Whether a line has a run of words in hexadecimal, as no greeting or prompt has.
-fn looks_like_data(line: &str) -> bool {
-    const RUN: usize = 4;
-    let are_words =
-        line.split_whitespace().map(|word| word.len() > 1 && parse_word(word).is_some()).collect_vec();
-    are_words.windows(RUN).any(|run| !run.contains(&false))
-}
-
-/// The words at the start of a line, as far as they are like the first.
-fn groups(line: &str) -> Vec<&str> {
-    let length = line.split_whitespace().next().map_or(0, str::len);
-    let mut groups = line
-        .split_whitespace()
-        .take_while(|word| word.len() <= length.max(2) && parse_word(word).is_some())
-        .collect_vec();
-    // A margin such as AB can pass for a word.
-    if let [before @ .., last] = &groups[..]
-        && hex_bytes(before.concat().as_bytes())
-            .is_some_and(|bytes| bytes.eq_ignore_ascii_case(last.as_bytes()))
-        && line.contains(&format!("  {last}"))
-    {
-        groups.pop();
-    }
-    groups
-}
-
-/// All that may follow the `groups` of a line is their bytes as text.
-fn check_margin(line: &str, groups: &[&str]) -> Result<()> {
-    let margin = line.split_whitespace().skip(groups.len()).join("").replace('|', "");
-    let bytes = hex_bytes(groups.concat().as_bytes())
-        .unwrap_or_default()
-        .into_iter()
-        .filter(|byte| !b" |".contains(byte));
-    let as_text: String =
-        bytes.map(|byte| if byte.is_ascii_graphic() { char::from(byte) } else { '.' }).collect();
-    require!(
-        as_text.to_lowercase().starts_with(&margin.to_lowercase()),
-        "{} is not a byte in hexadecimal, nor the text of the bytes before it",
-        excerpt(&margin)
-    );
-    Ok(())
 }
