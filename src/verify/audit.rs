@@ -98,7 +98,7 @@ impl fmt::Display for Findings {
             let verdict = if self.conclusion.verdict == Outcome::Undecided { "UNDECIDED: " } else { "" };
             writeln!(
                 out,
-                "{verdict}The file has no byte for {address:#X}, so it may have lost lines. Read the chip again."
+                "{verdict}The file has no byte for {address:#X}, so it may have lost lines. Read the chip again, as a binary if you can."
             )?;
         }
         match (self.wrong_bytes, self.weaker_bytes, self.cut_at) {

@@ -176,6 +176,35 @@ fn s_records_that_have_lost_lines_are_undecided() {
 }
 
 #[test]
+fn a_gap_is_doubted_in_uncounted_records_that_list_erased_rows() {
+    let lab = Lab::new();
+    lab.write("t.csv", "a[6:0],,y[7:0]\n0-31,,7\n32-95,,255\n96-111,,9\n112-127,,255\n");
+    lab.ends(0, "table rom t.csv -o .");
+    let mut bad = lab.bytes("table.bin");
+    bad[0x33] = 0;
+    lab.write("bad.bin", bad);
+    for format in ["-intel", "-motorola -disable=data-count -execution-start-address=0"] {
+        let convert = |image: &str, filter: &str| {
+            lab.tool(&format!("srec_cat {image} -binary {filter} -o dump {format} -output-block-size=16"));
+        };
+        for (image, lost) in [("table.bin", 0x00), ("table.bin", 0x60), ("bad.bin", 0x30)] {
+            convert(image, &format!("-exclude {lost} {}", lost + 16));
+            lab.says(4, "table audit t.csv dump", &format!("no byte for {lost:#X},"));
+        }
+        // Programs leave out every erased byte, the long runs of them, or only the last run.
+        for filter in ["-unfill 0xFF", "-unfill 0xFF 16", "-crop 0 112"] {
+            convert("table.bin", filter);
+            lab.says(0, "table audit t.csv dump", "PASSED");
+            convert("bad.bin", filter);
+            lab.says(1, "table audit t.csv dump", "FAILED");
+        }
+    }
+    // A count that is right shows that the gap is meant.
+    lab.tool("srec_cat table.bin -binary -exclude 48 64 -o dump -output-block-size=16");
+    lab.says(0, "table audit t.csv dump", "PASSED: all");
+}
+
+#[test]
 fn a_wrong_high_byte_fails_though_the_low_byte_is_undecided() {
     let lab = Lab::new();
     lab.write("t.csv", "a[1:0],,y[15:0]\n0,,0x1234\n1,,0x5678\n2-3,,0xffff\n");

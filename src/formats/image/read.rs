@@ -28,14 +28,23 @@ enum Format {
     Readmemh,
 }
 
+/// Which of a file's gaps may be lines that it has lost. The others are erased bytes, left out on purpose.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) enum Doubted {
+    #[default]
+    None,
+    /// Those below the last address that it gives.
+    Inner,
+    All,
+}
+
 /// What a file says, before it is known which chip it is for.
 #[derive(Debug, Default)]
 pub struct Dump {
     format: Format,
     /// For each byte of a word, the lowest first, its value at each address.
     lanes: Vec<Vec<Option<u8>>>,
-    /// Whether nothing shows that the file is whole, so that a gap may be lines that were lost.
-    may_have_lost_lines: bool,
+    doubted_gaps: Doubted,
     pub warnings: Vec<String>,
 }
 
@@ -73,8 +82,8 @@ impl Dump {
                 );
                 dump.lanes[0] = file.iter().copied().map(Some).collect();
             }
-            Format::IntelHex => records::read_intel_hex(&text, &mut dump)?,
-            Format::SRecord => dump.may_have_lost_lines = !records::read_s_records(&text, &mut dump)?,
+            Format::IntelHex => dump.doubted_gaps = records::read_intel_hex(&text, &mut dump)?,
+            Format::SRecord => dump.doubted_gaps = records::read_s_records(&text, &mut dump)?,
             Format::Logisim => Words::logisim(&text, word_bytes)?.store(word_bytes, &mut dump)?,
             Format::Addressed | Format::Readmemh => {
                 let words = match dump.format {
@@ -82,7 +91,7 @@ impl Dump {
                     _ => Words::readmemh(&words::without_block_comments(&text))?,
                 };
                 words.without_cut_word(&text, &mut dump.warnings).store(word_bytes, &mut dump)?;
-                dump.may_have_lost_lines = true;
+                dump.doubted_gaps = Doubted::All;
             }
         }
         Ok(dump)
@@ -128,11 +137,16 @@ impl Dump {
         );
         // Logisim leaves out zeros; in the other formats, what is not said is erased.
         let filler = (self.format == Format::Logisim).then_some(0);
+        let doubt_ends = match self.doubted_gaps {
+            Doubted::None => 0,
+            Doubted::Inner => end,
+            Doubted::All => chip.words(),
+        };
         let images = self.lanes.into_iter().map(|lane| {
             let all =
                 lane.into_iter().pad_using(chip.words(), |_| None).map(|byte| byte.or(filler)).collect_vec();
             let missing = all.iter().filter(|byte| byte.is_none()).count();
-            let unseen = all.iter().positions(|byte| self.may_have_lost_lines && byte.is_none()).collect();
+            let unseen = all[..doubt_ends].iter().positions(Option::is_none).collect();
             Image {
                 chip,
                 bytes: all.into_iter().map(|byte| byte.unwrap_or(0xFF)).collect(),
@@ -142,6 +156,16 @@ impl Dump {
             }
         });
         Ok(images.collect())
+    }
+
+    /// For records that have an end but no count. A program that leaves out erased rows lists few of them, if any. So
+    /// where at least as many erased bytes are listed as are left out, the gaps are likelier to be lost lines.
+    pub(super) fn doubted_without_count(&self) -> Doubted {
+        const ERASED_ROW: [Option<u8>; 16] = [Some(0xFF); 16];
+        let bytes = &self.lanes[0];
+        let erased_rows = bytes.chunks(ERASED_ROW.len()).filter(|&row| row == ERASED_ROW).count();
+        let left_out = bytes.iter().filter(|byte| byte.is_none()).count();
+        if erased_rows * ERASED_ROW.len() >= left_out { Doubted::Inner } else { Doubted::None }
     }
 
     /// Notes that the file should have given each address below `length`.

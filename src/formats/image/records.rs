@@ -2,7 +2,7 @@
 
 use ihex::{ReaderError, Record};
 
-use super::read::{Dump, code_lines};
+use super::read::{Doubted, Dump, code_lines};
 use crate::base::text::excerpt;
 use crate::base::{Error, Result, invalid, require};
 
@@ -20,13 +20,13 @@ pub fn starts_with(mark: char, line: &str) -> bool {
     digits.is_some_and(|digits| digits.len() >= 8 && digits.bytes().all(|digit| digit.is_ascii_hexdigit()))
 }
 
-pub fn read_intel_hex(text: &str, dump: &mut Dump) -> Result<()> {
+pub fn read_intel_hex(text: &str, dump: &mut Dump) -> Result<Doubted> {
     let mut window = Window { base: 0, offset_mask: usize::MAX, has_ended: false };
     for (number, line) in code_lines(text) {
         intel_record(line, &mut window, dump).map_err(|error| error.on_line(number))?;
     }
     require!(window.has_ended, "it has no end record, so it is cut short; read the chip again");
-    Ok(())
+    Ok(dump.doubted_without_count())
 }
 
 fn intel_record(line: &str, window: &mut Window, dump: &mut Dump) -> Result<()> {
@@ -63,16 +63,29 @@ enum Role {
     End,
 }
 
-/// Gives whether the file is whole: it has a count or an end, and no count is wrong. Programs write either or both.
-pub fn read_s_records(text: &str, dump: &mut Dump) -> Result<bool> {
-    let (mut records, mut has_ended, mut is_miscounted) = (0, false, false);
+/// Programs close the file with a count of its records, an end record or both. Only a count shows that none is lost.
+pub fn read_s_records(text: &str, dump: &mut Dump) -> Result<Doubted> {
+    let (mut records, mut counted) = (0, None);
+    let (mut has_ended, mut is_miscounted) = (false, false);
     for (number, line) in code_lines(text) {
         let role = s_record(line, dump).map_err(|error| error.on_line(number))?;
         has_ended = matches!(role, Role::Count(_) | Role::End);
-        is_miscounted |= matches!(role, Role::Count(count) if count != records);
-        records += usize::from(matches!(role, Role::Data));
+        match role {
+            Role::Data => records += 1,
+            Role::Count(count) => {
+                is_miscounted |= count != records;
+                counted = Some(count);
+            }
+            Role::Header | Role::End => {}
+        }
     }
-    Ok(has_ended && !is_miscounted)
+    Ok(if !has_ended || is_miscounted {
+        Doubted::All
+    } else if counted == Some(records) {
+        Doubted::None
+    } else {
+        dump.doubted_without_count()
+    })
 }
 
 fn s_record(line: &str, dump: &mut Dump) -> Result<Role> {
