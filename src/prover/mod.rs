@@ -2,14 +2,18 @@
 //!
 //! The graph is mostly a miter: a circuit beside its specification, with an alarm for any difference. No one method
 //! settles all of those, so the cheap ones go first. Trying every case settles small ones. Merging equal registers and
-//! gates settles two copies of one machine at any width. What is left goes to property-directed reachability, while a
-//! long simulation looks for a fault that lies too deep for that.
+//! gates settles two copies of one machine at any width; a graph that may be too large for that is searched meanwhile.
+//! What is left goes to property-directed reachability. Beside that, a three-valued search settles pipelines, and then
+//! a long simulation looks for a fault that lies too deep.
 
 mod bounded;
 mod combinational;
 mod correspondence;
+mod large;
 mod local;
+mod pipelines;
 mod reachability;
+mod resets;
 pub mod sat;
 mod simulation;
 pub mod states;
@@ -18,6 +22,8 @@ pub mod sweep;
 mod tests;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+
+use itertools::Either;
 
 pub use bounded::shortest;
 pub use combinational::{looping_pad, satisfy};
@@ -30,6 +36,8 @@ pub type Stop<'a> = &'a (dyn Fn() -> bool + Sync);
 
 /// The states are searched one by one before anything else if that takes no more gate evaluations than this.
 const QUICK_SEARCH: usize = 1 << 29;
+/// A graph of more nodes is mostly tables, and merging its registers may never end.
+const MOST_NODES_SURELY_MERGED: usize = 1 << 16;
 const MOST_TRANSITIONS: usize = 1 << 25;
 
 #[derive(Debug)]
@@ -66,12 +74,36 @@ pub fn decide(graph: &Graph, stop: Stop) -> Decision {
 }
 
 fn decide_merged(graph: &Graph, stop: Stop) -> Decision {
-    let merged = correspondence::merged(graph, stop);
+    let merged = match merged_or_decided(graph, stop) {
+        Either::Left(merged) => merged,
+        Either::Right(decision) => return decision,
+    };
     if let Decision::Holds = satisfy(&merged, merged.outputs[0], stop) {
         return Decision::Holds;
     }
     search(&merged, MOST_TRANSITIONS, stop)
         .or_else(|| race(&sweep::swept(&merged.to_gates(), stop).pruned(), stop))
+}
+
+/// Merges the registers. A large graph is searched meanwhile, in case that ends first.
+fn merged_or_decided(graph: &Graph, stop: Stop) -> Either<Graph, Decision> {
+    if graph.nodes().len() <= MOST_NODES_SURELY_MERGED {
+        return Either::Left(correspondence::merged(graph, stop));
+    }
+    let is_over = AtomicBool::new(false);
+    std::thread::scope(|scope| {
+        let searching = scope.spawn(|| {
+            let decision = large::decide(graph, &|| is_over.load(Ordering::Relaxed));
+            is_over.fetch_or(!matches!(decision, Decision::Open), Ordering::Relaxed);
+            decision
+        });
+        let merged = correspondence::merged(graph, &|| is_over.load(Ordering::Relaxed) || stop());
+        is_over.store(true, Ordering::Relaxed);
+        match searching.join().expect("searching does not panic") {
+            Decision::Open => Either::Left(merged),
+            decision => Either::Right(decision),
+        }
+    })
 }
 
 fn search(graph: &Graph, limit: usize, stop: Stop) -> Decision {
@@ -82,7 +114,7 @@ fn search(graph: &Graph, limit: usize, stop: Stop) -> Decision {
     }
 }
 
-/// Runs the two slow methods side by side, until one has an answer.
+/// Runs the slow methods on two threads, until one has an answer.
 fn race(gates: &Graph, stop: Stop) -> Decision {
     if gates.outputs[0] == Literal::FALSE {
         return Decision::Holds;
@@ -94,7 +126,7 @@ fn race(gates: &Graph, stop: Stop) -> Decision {
         decision
     };
     std::thread::scope(|scope| {
-        let simulated = scope.spawn(|| run(simulation::held_inputs));
+        let simulated = scope.spawn(|| run(pipelines::decide).or_else(|| run(simulation::held_inputs)));
         run(reachability::decide).or_else(|| simulated.join().expect("simulating does not panic"))
     })
 }

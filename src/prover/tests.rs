@@ -90,6 +90,80 @@ fn wide_counters_are_proved_refuted_or_left_open() {
     assert!(matches!(decide(&counters(Some(1 << 38)), &after_steps(20_000)), Decision::Open));
 }
 
+/// A random machine whose first input resets some registers, or all. Its alarm may wait for a reset, or depend on an input.
+fn random_machine_with_reset(rng: &mut Rng) -> Graph {
+    let mut graph = random_machine(rng);
+    let reset = graph.inputs()[0].inverted_if(rng.bool());
+    for index in 0..5 + usize::from(rng.bool()) {
+        let next = graph.mux(reset, Literal::constant(rng.bool()), graph.registers[index].next);
+        if rng.u8(..8) > 0 {
+            graph.set_next(index, &[next]);
+        }
+    }
+    if rng.bool() {
+        let started = graph.registers[5].now;
+        let next = graph.or(started, reset);
+        graph.set_next(5, &[next]);
+        graph.outputs = vec![graph.and(graph.outputs[0], started)];
+    }
+    let heeded = [Literal::TRUE, reset, graph.inputs()[1]][rng.usize(..3)];
+    graph.outputs = vec![graph.and(graph.outputs[0], heeded)];
+    graph
+}
+
+#[test]
+fn the_searches_that_heed_resets_agree_with_flooding() {
+    let mut rng = Rng::with_seed(2);
+    let (mut pipelines_held, mut refuted) = (0, 0);
+    for round in 0..8000 {
+        let graph =
+            if round % 4 == 0 { random_machine(&mut rng) } else { random_machine_with_reset(&mut rng) };
+        let length = by_flooding(&graph);
+        refuted += usize::from(length.is_some());
+        if let Decision::Holds = pipelines::decide(&graph, &after_steps(200)) {
+            assert_eq!(length, None, "round {round}");
+            pipelines_held += 1;
+        }
+        match large::decide(&graph, NEVER) {
+            Decision::Holds => assert_eq!(length, None, "round {round}"),
+            Decision::Refuted(run) => {
+                assert!(raises(&graph, &run) && Some(run.len()) == length, "round {round}")
+            }
+            Decision::Open => panic!("nothing asked it to stop"),
+        }
+    }
+    assert!(pipelines_held > 2000 && refuted > 1000, "{pipelines_held} {refuted}");
+}
+
+/// While it is idle, it copies an input to a bit that feeds 70 stages. Once started it holds that bit for `wait` cycles,
+/// in the last of which the last stage must equal it. The first input is a reset.
+fn slow_copier(wait: u128) -> Graph {
+    let mut graph = Graph::default();
+    let [running, start, given] = graph.add_inputs(3)[..] else { unreachable!() };
+    let held = graph.add_register(false);
+    let stages: Vec<Literal> = (0..70).map(|_| graph.add_register(false)).collect();
+    let left: Vec<Literal> = (0..7).map(|_| graph.add_register(false)).collect();
+    let is_busy = graph.any(&left);
+    let fewer = graph.subtract(&left, &Literal::number(1, 7));
+    let loaded = graph.select(start, &Literal::number(wait, 7), &Literal::number(0, 7));
+    let next_left = graph.select(is_busy, &fewer, &loaded);
+    let next = [&[graph.mux(is_busy, held, given), held], &stages[..69], &next_left].concat();
+    let next = graph.select(running, &next, &Literal::number(0, 78));
+    graph.set_next(0, &next);
+    let (is_read, differs) = (graph.holds(&left, 1), graph.xor(held, stages[69]));
+    graph.outputs = vec![graph.and(is_read, differs)];
+    graph
+}
+
+#[test]
+fn a_pipeline_is_proved_only_if_it_is_read_once_it_is_full() {
+    assert!(matches!(pipelines::decide(&slow_copier(71), NEVER), Decision::Holds));
+    let too_soon = slow_copier(70);
+    assert!(matches!(pipelines::decide(&too_soon, NEVER), Decision::Open));
+    let Decision::Refuted(run) = decide(&too_soon, NEVER) else { panic!() };
+    assert!(raises(&too_soon, &run));
+}
+
 #[test]
 fn the_one_wrong_input_of_a_wide_adder_is_found() {
     let mut graph = Graph::default();

@@ -26,6 +26,11 @@ fn cascades_pass_and_a_planted_fault_fails() {
 }
 
 #[test]
+fn a_cascade_that_takes_many_cycles_over_a_drop_is_proved() {
+    Lab::new().says(0, "tetris verify --form cascade --io serial --level rtl", "The design is proved");
+}
+
+#[test]
 #[ignore = "takes minutes; scripts/test --slow runs it"]
 fn the_cascade_of_the_tetris_that_holds_s5_passes() {
     Lab::new().says(

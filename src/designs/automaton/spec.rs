@@ -76,13 +76,10 @@ pub fn slow_machine(automaton: &Automaton, latency: usize) -> Spec {
     let is_busy = graph.any(&waiting);
     let is_event = !graph.less(&Literal::number(automaton.events() as u128 - 1, event.len()), event);
     let starts = graph.all(&[valid, is_event, !is_busy]);
-    let moved_on = [&[starts], &waiting[..latency - 1]]
-        .concat()
-        .into_iter()
-        .map(|bit| graph.and(running, bit))
-        .collect_vec();
     let next_kept = graph.select(is_busy, &kept, event);
-    graph.set_next(0, &[moved_on, next_kept].concat());
+    let moved_on = [&[starts], &waiting[..latency - 1], &next_kept].concat();
+    let next = moved_on.into_iter().map(|bit| graph.and(running, bit)).collect_vec();
+    graph.set_next(0, &next);
 
     graph.outputs =
         graph.instantiate(&reference.graph, &[&[running, waiting[latency - 1]], &kept[..]].concat());
