@@ -1,5 +1,9 @@
 //! A model that a circuit must equal.
 
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
 use super::Pattern;
 use crate::logic::{Edges, Graph, Literal, bits};
 
@@ -69,13 +73,14 @@ impl Reference {
         started
     }
 
-    /// The same model, but anything may show until one of the `resets` has met an edge. Each is the place of an input
-    /// with its active level. `None` if there is no reset, or if every register has a value at power-up.
+    /// The same model, but anything may show until one of the widest `resets` has met an edge. Each is the place of an
+    /// input with its active level. `None` if there is no reset, or if every register has a value at power-up.
     pub fn once_reset(&self, resets: &[(usize, bool)]) -> Option<Self> {
         let flags = &self.graph.registers[self.graph.registers.len() - self.unset_flags..];
         if resets.is_empty() || !flags.iter().any(|flag| flag.initial) {
             return None;
         }
+        let resets = self.widest(resets);
         let width = self.output_bits();
         let waiting_for_reset = |graph: &Graph, no_edge: Literal| {
             let mut graph = graph.clone();
@@ -101,6 +106,17 @@ impl Reference {
             unset_flags: self.unset_flags + 1,
             ..*self
         })
+    }
+
+    /// Leaves out a reset that sets only some of the registers that another sets, as the clear of one counter does.
+    fn widest(&self, resets: &[(usize, bool)]) -> Vec<(usize, bool)> {
+        let set_by = |&(place, active): &(usize, bool)| -> BTreeSet<usize> {
+            self.graph.next_state_with(place, active).iter().positions(Option::is_some).collect()
+        };
+        let sets = resets.iter().map(set_by).collect_vec();
+        let is_widest =
+            |own: &BTreeSet<usize>| !sets.iter().any(|other| own != other && own.is_subset(other));
+        resets.iter().zip(&sets).filter(|(_, own)| is_widest(own)).map(|(&reset, _)| reset).collect()
     }
 
     /// Its graph with an input for vectors with no edge.

@@ -91,3 +91,25 @@ fn a_machine_that_needs_a_reset_is_judged_from_the_first_one() {
         );
     }
 }
+
+#[test]
+fn a_clear_of_some_registers_does_not_start_the_comparison() {
+    let lab = Lab::new();
+    for events in ["posedge clk", "posedge clk or posedge rst"] {
+        let unit = |taken: &str, added: &str, clears: &str| {
+            format!(
+                "module unit(input clk, rst, clr, start, input [3:0] a, output reg [3:0] y);
+                 reg [1:0] step; reg [3:0] operand;
+                 always @(posedge clk) if (step == 0 && start) operand <= {taken};
+                 always @({events}) if (rst) step <= 0; else if (step != 0 || start) step <= step + 1;
+                 always @({events}) if (rst) y <= 0; else if ({clears}) y <= 0; else y <= y | {added} & {{4{{step == 2}}}};
+                 endmodule"
+            )
+        };
+        lab.write("solution.v", unit("a", "operand & 4'd7", "clr"));
+        lab.write("right.v", unit("a & 4'd7", "operand", "clr"));
+        lab.write("deaf.v", unit("a & 4'd7", "operand", "clr && step != 1"));
+        let results = &lab.json(1, "verilog verify solution.v --rtl right.v deaf.v")["results"];
+        assert_eq!([&results[0]["verdict"], &results[1]["verdict"]], ["passed", "failed"], "{results}");
+    }
+}
