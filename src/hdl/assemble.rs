@@ -248,6 +248,7 @@ fn storage(draft: &Draft, joined: &Joined, index: usize) -> Storage {
         let name = BitName { word: "overruled".into(), place: Some(flip_flop) };
         return Storage {
             site: draft.site(&name.word, own.line),
+            place: 0,
             name,
             is_unset: false,
             is_between_edges: true,
@@ -255,9 +256,12 @@ fn storage(draft: &Draft, joined: &Joined, index: usize) -> Storage {
     };
     let mut name =
         draft.name_of(joined.names.get(&joined.graph.registers[index].now.node()).copied().unwrap_or(bit));
-    name.word += ["", " is x", " is z"][rail as usize];
+    let suffix = ["", " is x", " is z"][rail as usize];
+    name.word += suffix;
+    let assigned = draft.name_of(bit);
+    let site = draft.site(&(assigned.word + suffix), own.line);
     let is_unset = rail == Rail::Value && !matches!(draft.initial[bit], Some(Level::Zero | Level::One));
-    Storage { site: draft.site(&name.word, own.line), name, is_unset, is_between_edges: false }
+    Storage { site, place: assigned.place.unwrap_or(0), name, is_unset, is_between_edges: false }
 }
 
 /// The flaws that matter: those whose unreliable values can reach an output or a `live` register.

@@ -43,7 +43,11 @@ pub struct Module {
 /// What the Verilog says of one register bit.
 #[derive(Clone, Debug)]
 pub struct Storage {
+    /// The variable that is assigned, and where.
     pub site: Site,
+    /// Among the bits of that variable.
+    pub place: usize,
+    /// The best of its names, which may be that of a port or a wire that carries it.
     pub name: BitName,
     /// Whether nothing gives it a value at power-up.
     pub is_unset: bool,

@@ -205,6 +205,12 @@ impl<'a> Rebuilder<'a> {
 
     fn storage(&self, place: Place) -> Storage {
         let site = Site { signal: "The register".into(), line: self.spot(place) };
-        Storage { name: BitName::new(&site.line, 1, 0), site, is_unset: false, is_between_edges: false }
+        Storage {
+            name: BitName::new(&site.line, 1, 0),
+            site,
+            place: 0,
+            is_unset: false,
+            is_between_edges: false,
+        }
     }
 }

@@ -113,3 +113,17 @@ fn a_clear_of_some_registers_does_not_start_the_comparison() {
         assert_eq!([&results[0]["verdict"], &results[1]["verdict"]], ["passed", "failed"], "{results}");
     }
 }
+
+#[test]
+fn a_register_that_is_not_reset_is_named_and_not_a_wire_that_carries_it() {
+    let lab = Lab::new();
+    let ring = "module ring(input clk, rst, output y); reg [2:0] hot; wire [2:0] next = {hot[1:0], hot[2]}; assign y = hot[2];
+                always @(posedge clk) if (rst) hot <= 1; else hot <= next; endmodule";
+    lab.write("solution.v", ring);
+    lab.write("partly.v", ring.replace("hot <= 1;", "hot <= {1'b0, hot == 3'b110, 1'b1};"));
+    lab.says(
+        1,
+        "verilog verify solution.v --rtl partly.v",
+        "hot (line 2) has no value at power-up, and here it came up as 3'b110",
+    );
+}

@@ -33,7 +33,7 @@ pub fn open(machine: &mut Machine, may_be_inverted: bool, host: &dyn Host) -> St
         format!(
             "{}{}[{}]",
             if is_inverted(index) { "/" } else { "" },
-            storage.site.signal,
+            storage.name.word,
             storage.name.place.unwrap_or(0)
         )
     };
@@ -85,7 +85,7 @@ fn stored_bits(module: &Module) -> Vec<usize> {
         needed[module.graph.registers[index].now.node()] && !storage.is_between_edges
     });
     stored
-        .sorted_by_key(|(_, storage)| (&storage.site.signal, storage.name.place))
+        .sorted_by_key(|(_, storage)| (&storage.name.word, storage.name.place))
         .map(|(index, _)| index)
         .collect()
 }
