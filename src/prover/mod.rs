@@ -27,6 +27,7 @@ use itertools::Either;
 
 pub use bounded::shortest;
 pub use combinational::{looping_pad, satisfy};
+pub use simulation::random_runs;
 
 use crate::logic::{Graph, Literal, Vectors};
 use states::Search;
@@ -70,7 +71,7 @@ pub fn decide(graph: &Graph, stop: Stop) -> Decision {
         return satisfy(&graph, graph.outputs[0], stop);
     }
     search(&graph, QUICK_SEARCH / graph.nodes().len(), stop)
-        .or_else(|| simulation::random_runs(&graph.to_gates()).or_else(|| decide_merged(&graph, stop)))
+        .or_else(|| random_runs(&graph.to_gates()).or_else(|| decide_merged(&graph, stop)))
 }
 
 fn decide_merged(graph: &Graph, stop: Stop) -> Decision {

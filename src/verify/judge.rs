@@ -133,7 +133,7 @@ fn without_fault(
         (Proof::Open(limit), _) => {
             let seconds = limit.as_secs_f64();
             return Ok(Verdict::Undecided(format!(
-                "Nothing wrong was found, but the proof ran out of time after {seconds} s. Give it longer with --timeout, or check a design with shorter counters."
+                "Nothing wrong was found, but the proof ran out of time after {seconds} s. Give it longer with --timeout, or check a design with narrower data or shorter counters."
             )));
         }
         (Proof::Impossible, Task::Meet(spec)) if spec.interaction().is_some() => Unproved::UnreachableInputs,

@@ -86,7 +86,12 @@ pub fn by_miter(host: &dyn Host, spec: &Spec, netlist: &Netlist, is_cancelled: S
         start: unset.iter().map(|&index| netlist.graph.registers[index].initial).collect(),
     };
     let mut run = match prover::decide(&plain, &stop) {
-        Decision::Open => return Ok(Proof::Open(limit)),
+        Decision::Open if unset.is_empty() || is_cancelled() => return Ok(Proof::Open(limit)),
+        // A fault that needs another start may yet be easy to find.
+        Decision::Open => match prover::random_runs(&any_start.to_gates()) {
+            Decision::Refuted(run) => split(run),
+            Decision::Holds | Decision::Open => return Ok(Proof::Open(limit)),
+        },
         Decision::Refuted(inputs) => usual(inputs),
         Decision::Holds if unset.is_empty() || forgets_its_start(spec, netlist, &stop) => {
             return Ok(Proof::Holds);
@@ -211,7 +216,7 @@ fn culprit(
     for ((site, places), other) in tries.take(MOST_TRIES) {
         if replay(spec, netlist, inputs, &other)?.is_none() {
             let highest_first =
-                places.iter().sorted_by_key(|&&place| netlist.storage[unset[place]].name.place).rev();
+                places.iter().sorted_by_key(|&&place| netlist.storage[unset[place]].place).rev();
             let digits: String = highest_first.map(|&place| if start[place] { '1' } else { '0' }).collect();
             return Ok(Some(((*site).clone(), format!("{}'b{digits}", digits.len()))));
         }

@@ -127,3 +127,18 @@ fn a_register_that_is_not_reset_is_named_and_not_a_wire_that_carries_it() {
         "hot (line 2) has no value at power-up, and here it came up as 3'b110",
     );
 }
+
+#[test]
+fn a_fault_that_needs_a_bad_start_is_found_although_the_proof_runs_out_of_time() {
+    let lab = Lab::new();
+    let timer = |reset: &str, count: &str| {
+        format!(
+            "module timer(input clk, rst, output y); reg [39:0] count; reg stuck;
+             always @(posedge clk) if (rst) begin count <= 0; {reset} end else count <= {count};
+             assign y = count[39] | stuck; endmodule"
+        )
+    };
+    lab.write("solution.v", timer("stuck <= 0;", "count + 1"));
+    lab.write("stuck.v", timer("stuck <= stuck & count[0] & count[7];", "count + 1 + (&count[37:0])"));
+    lab.says(1, "verilog verify solution.v --rtl stuck.v --timeout 3", "has no value at power-up");
+}
