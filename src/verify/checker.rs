@@ -25,6 +25,8 @@ const INTERACTION_ALLOWANCE: usize = 4;
 const MOST_REACHED_TRIALS: usize = 4096;
 /// A model with more transitions is not explored to plan a stimulus.
 const MOST_TRANSITIONS: usize = 1 << 22;
+/// A clocked model follows one vector at a time, so a large one gets only about this many nodes times vectors.
+const MOST_MODEL_WORK: usize = 1 << 31;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Coverage {
@@ -165,15 +167,16 @@ impl<'a> Checker<'a> {
     fn check_clocked(&mut self, reference: &Reference) -> Result<Coverage> {
         let hinted = self.check_hinted()?;
         let limit = if hinted { self.budget / 4 } else { MOST_TRANSITIONS };
+        let budget = self.budget.min(MOST_MODEL_WORK / reference.graph.nodes().len());
         let Some(states) = StateGraph::of(&reference.graph, reference.reset.as_ref(), limit) else {
             if !hinted {
-                self.check_random_runs(reference)?;
+                self.check_random_runs(reference, budget)?;
             }
             return Ok(Coverage::Sampled);
         };
-        let (tour, complete) = states.tour(self.budget);
+        let (tour, complete) = states.tour(budget);
         self.findings.append(Report::of(&Toured { states: states.len(), every_transition: complete }));
-        let walks = if hinted { Vec::new() } else { states.walks(self.budget / 8, &mut self.rng) };
+        let walks = if hinted { Vec::new() } else { states.walks(budget / 8, &mut self.rng) };
         for run in tour.iter().chain(&walks) {
             self.check_from_start(reference, run)?;
         }
@@ -181,10 +184,10 @@ impl<'a> Checker<'a> {
     }
 
     /// In each run, every input bit keeps mostly to a level of its own, so that a reset need not spoil it.
-    fn check_random_runs(&mut self, reference: &Reference) -> Result<()> {
+    fn check_random_runs(&mut self, reference: &Reference, budget: usize) -> Result<()> {
         const RUNS: usize = 64;
         let width = self.spec.interface.input_bits();
-        let length = self.budget / (2 * RUNS * width.div_ceil(64).max(1));
+        let length = budget / (2 * RUNS * width.div_ceil(64).max(1));
         for _ in 0..RUNS {
             let biases: Vec<u8> = (0..width).map(|_| [2, 128, 128, 254][self.rng.usize(..4)]).collect();
             let vectors =

@@ -142,3 +142,29 @@ fn a_fault_that_needs_a_bad_start_is_found_although_the_proof_runs_out_of_time()
     lab.write("stuck.v", timer("stuck <= stuck & count[0] & count[7];", "count + 1 + (&count[37:0])"));
     lab.says(1, "verilog verify solution.v --rtl stuck.v --timeout 3", "has no value at power-up");
 }
+
+#[test]
+fn a_machine_of_large_tables_is_simulated_on_fewer_vectors_and_still_proved() {
+    let lab = Lab::new();
+    let machine = |code: fn(u32) -> u32| {
+        let rows = (0..1 << 12).map(|row: u32| {
+            let next = (row * row * 31 + row / 7) % 61;
+            format!(
+                "12'd{}: begin state <= {}; y <= {}; end\n",
+                code(row >> 6) << 6 | row & 63,
+                code(next),
+                row % 13
+            )
+        });
+        format!(
+            "module machine(input clk, rst, input [5:0] a, output reg [3:0] y); reg [5:0] state;
+             always @(posedge clk) if (rst) begin state <= {}; y <= 0; end else case ({{state, a}}) {} endcase endmodule",
+            code(0),
+            rows.collect::<String>()
+        )
+    };
+    lab.write("solution.v", machine(|state| state));
+    lab.write("recoded.v", machine(|state| (state * 37 + 5) % 64));
+    let report = lab.json(0, "verilog verify solution.v --rtl recoded.v");
+    assert!(report["proved"] == true && report["vectors"].as_u64().unwrap() < 1 << 18, "{report}");
+}
