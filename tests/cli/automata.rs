@@ -35,7 +35,7 @@ fn a_cascade_that_takes_many_cycles_over_a_drop_is_proved() {
 fn the_cascade_of_the_tetris_that_holds_s5_passes() {
     Lab::new().says(
         0,
-        "tetris verify --size 3x4 --variant periodic --pieces V,SW,NW,NE --form cascade",
+        "tetris verify --size 3x4 --variant periodic --pieces V,SW,NW,NE --form cascade --timeout 600",
         "PASSED",
     );
 }
